@@ -1,0 +1,31 @@
+// What every reader takes. Readers throw `input_error`, for the first fault in the file.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <string>
+
+namespace skerry {
+
+/// Something that a reader skipped or reinterpreted. Each kind is reported once for a file.
+struct read_warning {
+  std::string file;
+  /// The first line that it applies to; 0 when it is about the whole file.
+  std::int64_t line = 0;
+  std::string message;
+};
+
+struct read_options {
+  /// 0 uses every core.
+  int threads = 0;
+  /// How much text a thread takes at a time; 0 lets the reader choose. It never changes a result.
+  std::size_t chunk_bytes = 0;
+  /// Called by one thread at a time.
+  std::function<void(const read_warning&)> on_warning;
+  /// Called by one thread at a time, with the bytes taken from the file so far and the file's
+  /// size, which is 0 for a pipe.
+  std::function<void(const std::string& file, std::uint64_t done, std::uint64_t size)> on_progress;
+};
+
+}  // namespace skerry

@@ -1,0 +1,80 @@
+// The two places where Skerry computes. Every algorithm takes one as its first argument.
+#pragma once
+
+#include <skerry/config.hpp>
+
+#include <concepts>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <variant>
+
+struct CUstream_st;  // What a cudaStream_t points to.
+
+namespace skerry {
+
+/// The host's cores. Every call on this back end has finished when it returns.
+class cpu {
+ public:
+  static constexpr std::string_view name = "cpu";
+
+  /// With no count, or 0, uses every core that the process may run on, or `OMP_NUM_THREADS`.
+  cpu() : cpu(0) {}
+  explicit cpu(int threads);
+
+  [[nodiscard]] int threads() const noexcept { return threads_; }
+  void synchronize() const noexcept {}
+
+ private:
+  int threads_;
+};
+
+#if SKERRY_HAS_CUDA
+
+namespace detail {
+struct gpu_state;
+}
+
+/// One CUDA device, with a stream and a memory pool. Work is ordered on the stream, and each
+/// contract says whether its call waits. Copies share the stream and the pool, which last until
+/// the last copy and the last array are gone.
+class gpu {
+ public:
+  static constexpr std::string_view name = "gpu";
+
+  /// Starts CUDA on a device, with a stream of its own. Throws `backend_unavailable`.
+  gpu() : gpu(0) {}
+  explicit gpu(int device);
+  /// Works on the caller's stream, which must outlive everything made with this back end.
+  gpu(int device, CUstream_st* stream);
+
+  [[nodiscard]] int device() const noexcept;
+  [[nodiscard]] CUstream_st* stream() const noexcept;
+  /// The device's product name.
+  [[nodiscard]] std::string model() const;
+  /// Waits for everything queued on the stream.
+  void synchronize() const;
+
+  /// For Skerry's own use.
+  [[nodiscard]] const std::shared_ptr<detail::gpu_state>& state() const noexcept { return state_; }
+
+ private:
+  std::shared_ptr<detail::gpu_state> state_;
+};
+
+/// One of this build's back ends, to be picked once and visited.
+using any_backend = std::variant<cpu, gpu>;
+
+template <class B>
+concept backend = std::same_as<B, cpu> || std::same_as<B, gpu>;
+
+#else
+
+using any_backend = std::variant<cpu>;
+
+template <class B>
+concept backend = std::same_as<B, cpu>;
+
+#endif
+
+}  // namespace skerry

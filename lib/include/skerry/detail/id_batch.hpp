@@ -1,0 +1,58 @@
+// Edges in a file's own ids: what readers produce and the vertex table consumes.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+namespace skerry::detail {
+
+// Ids are ordered by kind, then numbers by `value` and text by its bytes.
+enum class id_kind : std::uint8_t {
+  negative,  // -2^63 to -1; the value is its two's complement
+  natural,   // 0 to 2^64 - 1
+  text,      // the value is made by `text_value`
+};
+
+inline constexpr std::size_t max_id_bytes = std::size_t{64} << 10;
+inline constexpr int text_length_bits = 17;
+static_assert(max_id_bytes < (std::size_t{1} << text_length_bits));
+
+// The value of a text id that is `length` bytes at `position` in its batch's text.
+constexpr std::uint64_t text_value(std::size_t position, std::size_t length) {
+  return (std::uint64_t{position} << text_length_bits) | length;
+}
+
+// Borrowed edges. Edge i joins ids 2i and 2i + 1.
+struct id_batch {
+  std::span<const std::uint64_t> values;
+  // One for each value, or empty when all are `natural`.
+  std::span<const id_kind> kinds;
+  std::string_view text;
+  // Whether first and second ids are numbered apart, as `left:1` and `right:1`.
+  bool bipartite = false;
+
+  [[nodiscard]] std::size_t edges() const { return values.size() / 2; }
+  [[nodiscard]] id_kind kind(std::size_t i) const {
+    return kinds.empty() ? id_kind::natural : kinds[i];
+  }
+  [[nodiscard]] std::string_view text_of(std::size_t i) const {
+    return text.substr(values[i] >> text_length_bits, values[i] & ((1U << text_length_bits) - 1));
+  }
+};
+
+// The natural ids from `first` to `first + count - 1`.
+struct id_range {
+  std::uint64_t first = 1;
+  std::int64_t count = 0;
+};
+
+// Ids that are vertices even when no edge names them.
+struct declared_ids {
+  id_range plain;
+  id_range left;
+  id_range right;
+};
+
+}  // namespace skerry::detail

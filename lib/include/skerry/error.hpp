@@ -1,0 +1,53 @@
+// The exceptions that Skerry throws. Each `what()` is one line, fit to show a user.
+#pragma once
+
+#include <cstdint>
+#include <stdexcept>
+#include <string>
+
+namespace skerry {
+
+/// The base of Skerry's exceptions. Thrown as it is when an output cannot be written.
+class error : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// A file or an argument that cannot be used. `what()` reads `file:line: cause`, less the parts
+/// that do not apply.
+class input_error : public error {
+ public:
+  explicit input_error(const std::string& cause);
+  input_error(std::string file, std::int64_t line, std::string cause);
+
+  /// Empty when the input is not a file.
+  [[nodiscard]] const std::string& file() const noexcept { return file_; }
+  /// Counted from 1; 0 when the fault is not on one line.
+  [[nodiscard]] std::int64_t line() const noexcept { return line_; }
+  [[nodiscard]] const std::string& cause() const noexcept { return cause_; }
+
+ private:
+  std::string file_;
+  std::int64_t line_;
+  std::string cause_;
+};
+
+/// The back end or engine asked for cannot run here: no driver, no such device, no cuSPARSE.
+class backend_unavailable : public error {
+ public:
+  using error::error;
+};
+
+/// Host or device memory ran out.
+class out_of_memory : public error {
+ public:
+  using error::error;
+};
+
+/// CUDA or cuSPARSE reported a failure.
+class device_error : public error {
+ public:
+  using error::error;
+};
+
+}  // namespace skerry

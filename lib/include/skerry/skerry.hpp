@@ -1,0 +1,12 @@
+// All of the library.
+#pragma once
+
+#include <skerry/array.hpp>
+#include <skerry/backend.hpp>
+#include <skerry/chain.hpp>
+#include <skerry/components.hpp>
+#include <skerry/config.hpp>
+#include <skerry/error.hpp>
+#include <skerry/graph.hpp>
+#include <skerry/matrix.hpp>
+#include <skerry/types.hpp>

@@ -1,0 +1,6 @@
+skerry_library(
+  backend
+  SOURCES cpu.cpp error.cpp timing.cpp
+  GPU gpu.cpp
+  PUBLIC skerry_headers
+  PRIVATE skerry_internals)

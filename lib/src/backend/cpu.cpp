@@ -1,0 +1,48 @@
+#include <skerry/backend.hpp>
+#include <skerry/detail/memory.hpp>
+
+#include "backend/allocation.hpp"
+#include "backend/cpu_loops.hpp"
+
+#include <omp.h>
+#include <sys/mman.h>
+
+#include <cstdlib>
+#include <cstring>
+
+namespace skerry {
+
+cpu::cpu(int threads) : threads_(threads == 0 ? omp_get_max_threads() : threads) {
+  if (threads < 0) throw input_error("the thread count is negative: " + std::to_string(threads));
+}
+
+namespace detail {
+
+memory<cpu> allocate(const cpu& /*host*/, std::size_t count, std::size_t item_bytes) {
+  constexpr std::size_t cache_line = 64;
+  constexpr std::size_t huge_page = std::size_t{2} << 20;
+  if (count == 0) return {};
+  const std::size_t bytes = allocation_bytes(count, item_bytes);
+  const bool large = bytes >= huge_page;
+  void* pointer = nullptr;
+  if (posix_memalign(&pointer, large ? huge_page : cache_line, bytes) != 0) {
+    refuse_allocation("memory", bytes);
+  }
+  // Large arrays are probed at random, where small pages would miss the TLB on every access.
+  if (large) madvise(pointer, bytes, MADV_HUGEPAGE);
+  return memory<cpu>(pointer);
+}
+
+void release<cpu>::operator()(void* pointer) const noexcept { std::free(pointer); }
+
+void copy_bytes(const cpu& host, const void* from, void* to, std::size_t bytes) {
+  constexpr std::int64_t piece_bytes = std::int64_t{4} << 20;
+  for_each_range(host, static_cast<std::int64_t>(bytes), piece_bytes,
+                 [=](std::int64_t first, std::int64_t last) {
+                   std::memcpy(static_cast<char*>(to) + first,
+                               static_cast<const char*>(from) + first, last - first);
+                 });
+}
+
+}  // namespace detail
+}  // namespace skerry

@@ -1,0 +1,41 @@
+// Parallel loops on the `cpu` back end. Their bodies must not throw.
+#pragma once
+
+#include <skerry/backend.hpp>
+
+#include <algorithm>
+#include <cstdint>
+
+namespace skerry::detail {
+
+// Calls `body(task)` for each task below `tasks`, handing them out in order as threads come free.
+template <class Body>
+void for_each_task(const cpu& host, std::int64_t tasks, const Body& body) {
+  if (tasks <= 1 || host.threads() == 1) {
+    for (std::int64_t task = 0; task < tasks; ++task) body(task);
+    return;
+  }
+#pragma omp parallel for schedule(dynamic) num_threads(host.threads())
+  for (std::int64_t task = 0; task < tasks; ++task) body(task);
+}
+
+// Cuts 0 to `count` into ranges of `length` and calls `body(first, last)` for each.
+template <class Body>
+void for_each_range(const cpu& host, std::int64_t count, std::int64_t length, const Body& body) {
+  for_each_task(host, (count + length - 1) / length, [&](std::int64_t task) {
+    body(task * length, std::min(count, (task + 1) * length));
+  });
+}
+
+// Enough light items to outweigh the cost of handing them to a thread.
+inline constexpr std::int64_t items_per_task = std::int64_t{1} << 14;
+
+// Calls `body(i)` for each i below `count`.
+template <class Body>
+void for_each(const cpu& host, std::int64_t count, const Body& body) {
+  for_each_range(host, count, items_per_task, [&](std::int64_t first, std::int64_t last) {
+    for (std::int64_t i = first; i < last; ++i) body(i);
+  });
+}
+
+}  // namespace skerry::detail

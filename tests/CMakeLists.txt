@@ -1,0 +1,18 @@
+find_package(GTest REQUIRED)
+
+add_subdirectory(support)
+
+# A GoogleTest program, <build>/tests/<name>_test, from the lists of skerry_program. It is one CTest
+# test, because CUDA takes longer to start than most cases take to run.
+function(skerry_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;GPU;LINK")
+  skerry_program(
+    ${name}_test
+    FOLDER tests
+    SOURCES ${arg_SOURCES}
+    GPU ${arg_GPU}
+    LINK ${arg_LINK} skerry_test_support GTest::gmock_main)
+  add_test(NAME ${name} COMMAND ${name}_test)
+endfunction()
+
+add_subdirectory(backend)

@@ -1,0 +1,1 @@
+skerry_test(backend SOURCES array_test.cpp)

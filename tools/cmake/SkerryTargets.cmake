@@ -1,0 +1,71 @@
+# The few kinds of target that Skerry is made of.
+
+# The language level, warnings and sanitizers of everything that Skerry compiles.
+function(skerry_configure target)
+  set_target_properties(
+    ${target}
+    PROPERTIES CXX_STANDARD 20
+               CXX_STANDARD_REQUIRED ON
+               CXX_EXTENSIONS OFF
+               CUDA_STANDARD 20
+               CUDA_RUNTIME_LIBRARY Static
+               POSITION_INDEPENDENT_CODE ON
+               COMPILE_WARNING_AS_ERROR ${SKERRY_WERROR})
+  target_compile_options(
+    ${target}
+    PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wpedantic;-Wshadow;-Wconversion;-Wno-sign-conversion>"
+            "$<$<COMPILE_LANGUAGE:CUDA>:--extended-lambda;--expt-relaxed-constexpr;-lineinfo>"
+            "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wall,-Wextra>")
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+    # g++ 12 sees an overlap, wrongly, in any "text" + std::string.
+    target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-Wno-restrict>)
+  endif()
+  if(SKERRY_SANITIZE)
+    target_compile_options(
+      ${target} PRIVATE
+      "$<$<COMPILE_LANGUAGE:CXX>:-fsanitize=${SKERRY_SANITIZE};-fno-sanitize-recover=all;-D_GLIBCXX_ASSERTIONS>")
+    target_link_options(${target} PRIVATE -fsanitize=${SKERRY_SANITIZE})
+  endif()
+endfunction()
+
+# Adds sources to a target.
+#   SOURCES   are always compiled.
+#   GPU       are compiled when there is a GPU back end.
+#   PORTABLE  are compiled once for each back end: see lib/src/backend/portable.hpp.
+function(skerry_sources target)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;GPU;PORTABLE")
+  target_sources(${target} PRIVATE ${arg_SOURCES} ${arg_PORTABLE})
+  if(SKERRY_HAS_CUDA)
+    target_sources(${target} PRIVATE ${arg_GPU})
+    foreach(source IN LISTS arg_PORTABLE)
+      set(for_gpu ${CMAKE_CURRENT_BINARY_DIR}/${source}.cu)
+      file(CONFIGURE OUTPUT ${for_gpu} CONTENT
+           "#include \"${CMAKE_CURRENT_SOURCE_DIR}/${source}\"  // NOLINT(bugprone-suspicious-include)\n")
+      target_sources(${target} PRIVATE ${for_gpu})
+    endforeach()
+  endif()
+endfunction()
+
+# A static library, skerry_<name>. It takes the source lists of skerry_sources, and PUBLIC and
+# PRIVATE lists of what it links.
+function(skerry_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;GPU;PORTABLE;PUBLIC;PRIVATE")
+  add_library(skerry_${name} STATIC)
+  skerry_configure(skerry_${name})
+  skerry_sources(skerry_${name} SOURCES ${arg_SOURCES} GPU ${arg_GPU} PORTABLE ${arg_PORTABLE})
+  target_link_libraries(skerry_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+endfunction()
+
+# A program in <build>/<FOLDER>, by default <build>/bin, from the source lists of skerry_sources
+# and a LINK list.
+function(skerry_program name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "FOLDER" "SOURCES;GPU;LINK")
+  if(NOT arg_FOLDER)
+    set(arg_FOLDER bin)
+  endif()
+  add_executable(${name})
+  skerry_configure(${name})
+  skerry_sources(${name} SOURCES ${arg_SOURCES} GPU ${arg_GPU})
+  target_link_libraries(${name} PRIVATE ${arg_LINK})
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${arg_FOLDER})
+endfunction()
