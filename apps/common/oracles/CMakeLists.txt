@@ -1,0 +1,9 @@
+# Boost.Graph is used as headers alone.
+find_package(Boost 1.74 CONFIG REQUIRED)
+
+skerry_library(
+  oracles
+  SOURCES boost_components.cpp chain_reference.cpp
+  PUBLIC skerry_headers
+  PRIVATE Boost::headers OpenMP::OpenMP_CXX)
+target_include_directories(skerry_oracles PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}/..)

@@ -1,0 +1,49 @@
+#include "oracles/boost_components.hpp"
+
+#include <boost/graph/compressed_sparse_row_graph.hpp>
+#include <boost/graph/connected_components.hpp>
+#include <boost/iterator/counting_iterator.hpp>
+#include <boost/iterator/transform_iterator.hpp>
+
+#include <cstdint>
+#include <utility>
+
+namespace skerry::oracles {
+namespace {
+
+// A tenth of the memory of an adjacency_list, so that the largest graphs can be checked too.
+using boost_graph =
+    boost::compressed_sparse_row_graph<boost::directedS, boost::no_property, boost::no_property,
+                                       boost::no_property, std::uint32_t, std::size_t>;
+
+boost_graph both_directions(edge_list_view<cpu> graph) {
+  const auto arc = [&](std::size_t i) {
+    const auto [source, target] = graph.edges[i / 2];
+    using ends = std::pair<std::uint32_t, std::uint32_t>;
+    return i % 2 == 0 ? ends(source, target) : ends(target, source);
+  };
+  const auto arc_at = [&](std::size_t i) {
+    return boost::make_transform_iterator(boost::make_counting_iterator(i), std::cref(arc));
+  };
+  return {boost::edges_are_unsorted_multi_pass, arc_at(0), arc_at(2 * graph.edges.size()),
+          static_cast<std::uint32_t>(graph.vertices)};
+}
+
+}  // namespace
+
+std::vector<vertex_t> boost_components(edge_list_view<cpu> graph) {
+  std::vector<vertex_t> labels(graph.vertices);
+  const vertex_t components = boost::connected_components(both_directions(graph), labels.data());
+
+  // Boost numbers the components; name each by its first vertex instead.
+  constexpr vertex_t unseen = -1;
+  std::vector<vertex_t> smallest(components, unseen);
+  for (vertex_t vertex = 0; vertex < graph.vertices; ++vertex) {
+    vertex_t& name = smallest[labels[vertex]];
+    if (name == unseen) name = vertex;
+    labels[vertex] = name;
+  }
+  return labels;
+}
+
+}  // namespace skerry::oracles

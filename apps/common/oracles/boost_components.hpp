@@ -1,0 +1,13 @@
+// Connected components by Boost.Graph, which shares no code with Skerry's.
+#pragma once
+
+#include <skerry/graph.hpp>
+
+#include <vector>
+
+namespace skerry::oracles {
+
+// For each vertex, the smallest vertex of its component. Every edge must lie inside the graph.
+std::vector<vertex_t> boost_components(edge_list_view<cpu> graph);
+
+}  // namespace skerry::oracles

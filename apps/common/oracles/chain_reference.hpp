@@ -1,0 +1,39 @@
+// A chain product in long double, with how far correct arithmetic in `T` may stray from it.
+#pragma once
+
+#include <skerry/chain.hpp>
+
+#include <optional>
+#include <type_traits>
+#include <vector>
+
+namespace skerry::oracles {
+
+template <scalar T>
+using wide = std::conditional_t<std::floating_point<T>, long double, std::complex<long double>>;
+
+template <scalar T>
+struct reference_row {
+  wide<T> value{};
+  // The most that rounding and underflow can add up to, in any order of summation, with or without
+  // fused multiply-adds. A complex distance is |real| + |imaginary|.
+  double bound = 0;
+  // Whether rounding alone can give an infinity or a NaN here, or change one into another.
+  bool may_overflow = false;
+};
+
+// y = Mk(...(M1 x)), a row for each item of y. The matrices must be well formed; shapes that do not
+// fit throw `std::invalid_argument`.
+template <scalar T>
+std::vector<reference_row<T>> chain_reference(const cpu& host,
+                                              const std::vector<chain_stage<T, cpu>>& stages,
+                                              std::type_identity_t<view<const T, cpu>> x);
+
+// The first row of `y` that correct arithmetic cannot have given, if any. A NaN must be met by a
+// NaN and an infinity by the same infinity; complex products do not keep those apart, so there any
+// non-finite value meets any other. Sizes that differ throw `std::invalid_argument`.
+template <scalar T>
+std::optional<index_t> first_wrong_row(const std::vector<reference_row<T>>& reference,
+                                       std::type_identity_t<view<const T, cpu>> y);
+
+}  // namespace skerry::oracles
