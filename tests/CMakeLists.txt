@@ -16,3 +16,4 @@ function(skerry_test name)
 endfunction()
 
 add_subdirectory(backend)
+add_subdirectory(apps)

@@ -1,0 +1,107 @@
+// The command line that apps share. CLI11 is slow to compile, so include this in one file an app.
+#pragma once
+
+#include "common/console.hpp"
+#include "common/main.hpp"
+#include "common/options.hpp"
+
+#include <fmt/core.h>
+#include <CLI/CLI.hpp>
+
+#include <algorithm>
+#include <charconv>
+#include <concepts>
+#include <limits>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace skerry::app {
+
+// An option that takes a decimal number in a range. CLI11's own conversion reads 010 as 8, and
+// wraps -1 into an unsigned type.
+template <std::integral T>
+CLI::Option* add_number(CLI::App& command, const std::string& name, T& value,
+                        const std::string& help, std::type_identity_t<T> least,
+                        std::type_identity_t<T> most = std::numeric_limits<T>::max()) {
+  const auto store = [=, &value](const std::string& text) {
+    const char* const end = text.data() + text.size();
+    const auto [stop, failure] = std::from_chars(text.data(), end, value);
+    if (failure != std::errc{} || stop != end || value < least || value > most) {
+      throw usage_error(
+          fmt::format("{} takes a whole number from {} to {}, not '{}'", name, least, most, text));
+    }
+  };
+  return command.add_option_function<std::string>(name, store, help)->type_name("N");
+}
+
+// An option that takes one of a few words, each of which stands for a value.
+template <class T>
+CLI::Option* add_choice(
+    CLI::App& command, const std::string& name, T& value, const std::string& help,
+    const std::vector<std::pair<std::string, std::type_identity_t<T>>>& choices) {
+  std::string words;
+  for (const auto& [word, meaning] : choices) words += (words.empty() ? "" : "|") + word;
+  const auto store = [=, &value](const std::string& text) {
+    const auto found = std::ranges::find(choices, text, &std::pair<std::string, T>::first);
+    if (found == choices.end()) {
+      throw usage_error(fmt::format("{} takes {}, not '{}'", name, words, text));
+    }
+    value = found->second;
+  };
+  return command.add_option_function<std::string>(name, store, help)->type_name(words);
+}
+
+// Adds the flags of every app to a command or a subcommand.
+inline void add_common_flags(CLI::App& command, common_options& options) {
+  constexpr int most_threads = 1024;
+  using enum backend_choice;
+  for (CLI::Option* flag : {
+           add_choice(command, "--backend", options.backend,
+                      "Where to compute; auto takes whichever finishes first",
+                      {{"auto", automatic}, {"cpu", cpu}, {"gpu", gpu}}),
+           add_number(command, "--threads", options.threads,
+                      "CPU threads; 0, the default, uses every core", 0, most_threads),
+           add_number(command, "--device", options.device, "Which GPU, counted from 0", 0),
+           command.add_flag("--json", options.json, "Print one JSON object, not the summary"),
+           command.add_flag("--verify", options.verify,
+                            "Check the result independently; exit with 3 if it differs"),
+           command.add_flag("--quiet", options.quiet, "Print no summary and no progress"),
+       }) {
+    flag->group("Common options");
+  }
+}
+
+struct example {
+  std::string command;
+  std::string meaning;
+};
+
+// Ends the help of a command or a subcommand with examples.
+inline void add_examples(CLI::App& command, const std::vector<example>& examples) {
+  std::string text = "Examples:";
+  for (const auto& [typed, meaning] : examples) {
+    text += fmt::format("\n  {}\n      {}", typed, meaning);
+  }
+  command.footer(text);
+}
+
+// Reads the command line into the options of `app`, which must have a name. Returns false when it
+// has answered `--help` or `--version` and there is nothing more to do. Throws `usage_error`.
+[[nodiscard]] inline bool parse(CLI::App& app, int argc, const char* const* argv) {
+  app.set_version_flag("--version", fmt::format("{} {} ({} CUDA)", app.get_name(), SKERRY_VERSION,
+                                                SKERRY_HAS_CUDA ? "with" : "without"));
+  try {
+    app.parse(argc, argv);
+    return true;
+  } catch (const CLI::CallForHelp&) {
+    print_result(app.help());
+  } catch (const CLI::CallForVersion& version) {
+    print_result(fmt::format("{}\n", version.what()));
+  } catch (const CLI::ParseError& failure) {
+    throw usage_error(fmt::format("{}; see {} --help", failure.what(), app.get_name()));
+  }
+  return false;
+}
+
+}  // namespace skerry::app

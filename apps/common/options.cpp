@@ -1,0 +1,70 @@
+#include "common/options.hpp"
+
+#include "common/console.hpp"
+#include "common/main.hpp"
+#include "common/text.hpp"
+
+#include <fmt/core.h>
+
+#include <filesystem>
+
+namespace skerry::app {
+namespace {
+
+any_backend start_gpu([[maybe_unused]] int device) {
+#if SKERRY_HAS_CUDA
+  return gpu(device);
+#else
+  throw backend_unavailable("no GPU back end: this program was built without CUDA");
+#endif
+}
+
+void show_reading(const std::string& file, std::uint64_t done, std::uint64_t size) {
+  const std::string share =
+      size == 0 ? "" : fmt::format(" of {} ({}%)", bytes_text(size), 100 * done / size);
+  show_progress(fmt::format("reading {}: {}{}", file, bytes_text(done), share));
+}
+
+}  // namespace
+
+bool gpu_pays(double cpu_seconds, double gpu_seconds, double uploaded_bytes) {
+  // Measured on an H100, uploading from pageable memory.
+  constexpr double start_and_exit_seconds = 0.35;
+  constexpr double uploaded_bytes_per_second = 8e9;
+  return start_and_exit_seconds + uploaded_bytes / uploaded_bytes_per_second + gpu_seconds <
+         cpu_seconds;
+}
+
+any_backend choose_backend(const common_options& options, bool gpu_would_pay) {
+  if (options.backend == backend_choice::gpu) return start_gpu(options.device);
+  if (options.backend == backend_choice::cpu || !gpu_would_pay) return options.host();
+  try {
+    return start_gpu(options.device);
+  } catch (const backend_unavailable&) {
+    return options.host();
+  }
+}
+
+read_options reader_options(const common_options& options) {
+  read_options reading;
+  reading.threads = options.threads;
+  reading.on_warning = [](const read_warning& warning) {
+    print_warning(input_error(warning.file, warning.line, warning.message).what());
+  };
+  if (!options.quiet) reading.on_progress = show_reading;
+  return reading;
+}
+
+void refuse_to_replace(std::span<const std::string> inputs, std::string_view flag,
+                       const std::string& output) {
+  std::error_code missing;
+  if (output == "-" || !std::filesystem::is_regular_file(output, missing)) return;
+  for (const std::string& input : inputs) {
+    if (std::filesystem::equivalent(input == "-" ? "/dev/stdin" : input, output, missing)) {
+      throw usage_error(
+          fmt::format("{} {} would replace an input; choose another name", flag, output));
+    }
+  }
+}
+
+}  // namespace skerry::app

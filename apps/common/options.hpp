@@ -1,0 +1,43 @@
+// The flags that every app takes, and what follows from them.
+#pragma once
+
+#include <skerry/backend.hpp>
+#include <skerry/formats/read_options.hpp>
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace skerry::app {
+
+enum class backend_choice : std::uint8_t { automatic, cpu, gpu };
+
+struct common_options {
+  backend_choice backend = backend_choice::automatic;
+  // 0 uses every core.
+  int threads = 0;
+  int device = 0;
+  bool json = false;
+  bool verify = false;
+  bool quiet = false;
+
+  [[nodiscard]] cpu host() const { return cpu(threads); }
+};
+
+// Whether a job that takes `cpu_seconds` on the host ends sooner on a GPU, counting CUDA's start
+// and the upload of so many bytes.
+bool gpu_pays(double cpu_seconds, double gpu_seconds, double uploaded_bytes);
+
+// The back end to run on. `auto` starts CUDA only when `gpu_would_pay`, and takes the CPU when
+// there is no GPU; `gpu` throws `backend_unavailable` then.
+any_backend choose_backend(const common_options& options, bool gpu_would_pay);
+
+// The thread count, with warnings and progress going to standard error.
+read_options reader_options(const common_options& options);
+
+// Throws `usage_error` when writing `output`, the value of `flag`, would replace one of `inputs`.
+void refuse_to_replace(std::span<const std::string> inputs, std::string_view flag,
+                       const std::string& output);
+
+}  // namespace skerry::app

@@ -1,0 +1,7 @@
+find_package(nlohmann_json 3.10 REQUIRED)
+
+skerry_library(
+  app_testing
+  SOURCES process.cpp
+  PUBLIC skerry_test_support nlohmann_json::nlohmann_json)
+target_compile_definitions(skerry_app_testing PRIVATE SKERRY_APP_DIR="${PROJECT_BINARY_DIR}/bin")
