@@ -1,0 +1,17 @@
+find_package(fmt REQUIRED)
+find_package(ZLIB REQUIRED)
+find_package(LibArchive)
+
+# What the sources under src/ and their tests compile with.
+add_library(skerry_formats_internals INTERFACE)
+target_include_directories(skerry_formats_internals INTERFACE src)
+target_compile_definitions(skerry_formats_internals
+                           INTERFACE SKERRY_HAS_LIBARCHIVE=$<BOOL:${LibArchive_FOUND}>)
+target_link_libraries(skerry_formats_internals INTERFACE fmt::fmt Threads::Threads ZLIB::ZLIB)
+
+# Each folder adds its sources with skerry_sources.
+skerry_library(formats PUBLIC skerry_backend PRIVATE skerry_formats_internals)
+target_include_directories(skerry_formats PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+
+add_subdirectory(src/bytes)
+add_subdirectory(src/text)

@@ -1,0 +1,179 @@
+#include "bytes/decoders.hpp"
+#include "text/tokens.hpp"
+
+#include <skerry/error.hpp>
+
+#include <archive.h>
+#include <archive_entry.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+#include <limits>
+#include <new>
+#include <optional>
+
+namespace skerry::detail {
+namespace {
+
+constexpr std::size_t packed_block_bytes = std::size_t{64} << 10;
+constexpr std::size_t most_members_listed = 12;
+
+// libarchive over a byte stream, which it reads once, front to back.
+class libarchive_source : public byte_source {
+ public:
+  libarchive_source(byte_stream packed, std::string file, std::string kind)
+      : packed_(std::move(packed)), file_(std::move(file)), kind_(std::move(kind)) {
+    if (!archive_) throw std::bad_alloc();
+    enable_kind();
+    check(archive_read_open(archive_.get(), this, nullptr, supply, nullptr));
+  }
+
+  // Moves to the next regular file, and returns its path.
+  std::optional<std::string> next_member() {
+    for (archive_entry* entry = nullptr;;) {
+      const int status = archive_read_next_header(archive_.get(), &entry);
+      if (status == ARCHIVE_EOF) return std::nullopt;
+      // A warning here is about a name that the locale cannot spell.
+      if (status != ARCHIVE_WARN) check(status);
+      const char* path = archive_entry_pathname(entry);
+      if (archive_entry_filetype(entry) == AE_IFREG) return path ? path : "?";
+    }
+  }
+
+  std::size_t read_some(std::span<char> into) override {
+    const la_ssize_t count = archive_read_data(archive_.get(), into.data(), into.size());
+    check(count);
+    return count;
+  }
+
+ protected:
+  void finish_outer_layers() { packed_.discard(std::numeric_limits<std::size_t>::max()); }
+  [[noreturn]] void fail(const std::string& cause) const { throw input_error(file_, 0, cause); }
+
+ private:
+  void enable_kind() {
+    archive* const reader = archive_.get();
+    if (kind_ == "tar") return check(archive_read_support_format_tar(reader));
+    if (kind_ == "zip") return check(archive_read_support_format_zip_streamable(reader));
+    const int status = kind_ == "zstd" ? archive_read_support_filter_zstd(reader)
+                       : kind_ == "xz" ? archive_read_support_filter_xz(reader)
+                                       : archive_read_support_filter_bzip2(reader);
+    if (status != ARCHIVE_OK) fail("this libarchive cannot read " + kind_ + "; unpack the file");
+    archive_read_support_format_raw(reader);
+    archive_read_support_format_empty(reader);
+  }
+
+  // No exception may cross libarchive's frames, so one from below is held for `check`.
+  static la_ssize_t supply(archive* /*reader*/, void* context, const void** block) {
+    auto& self = *static_cast<libarchive_source*>(context);
+    try {
+      const std::string_view bytes = self.packed_.peek(packed_block_bytes);
+      self.packed_.skip(bytes.size());
+      *block = bytes.data();
+      return std::ssize(bytes);
+    } catch (...) {
+      self.failure_below_ = std::current_exception();
+      return ARCHIVE_FATAL;
+    }
+  }
+
+  void check(la_ssize_t status) const {
+    if (failure_below_) std::rethrow_exception(failure_below_);
+    if (status >= 0) return;
+    const char* reason = archive_error_string(archive_.get());
+    fail(fmt::format("the {} data is cut short or corrupt{}", kind_,
+                     reason ? ": " + escaped(reason) : ""));
+  }
+
+  byte_stream packed_;
+  std::string file_;
+  std::string kind_;
+  std::exception_ptr failure_below_;
+  std::unique_ptr<archive, int (*)(archive*)> archive_{archive_read_new(), archive_read_free};
+};
+
+enum class member_role : std::uint8_t { companion, data, main };
+
+// SuiteSparse keeps NAME/NAME.mtx beside NAME/NAME_b.mtx and the like; KONECT keeps out.NAME beside
+// meta.NAME, ent.NAME and a README.
+member_role role_of(const std::filesystem::path& member) {
+  constexpr std::array companion_starts{".",     "readme", "license", "licence",
+                                        "meta.", "ent.",   "rel."};
+  const std::string name = lower_case(member.filename().string());
+  const std::string folder = lower_case(member.parent_path().filename().string());
+  if (name == folder + ".mtx" || name.starts_with("out.")) return member_role::main;
+  const bool companion =
+      std::ranges::any_of(companion_starts, [&](auto start) { return name.starts_with(start); }) ||
+      name.ends_with(".html") || name.ends_with(".md") || name.ends_with(".pdf");
+  if (companion) return member_role::companion;
+  const bool beside_matrix = !folder.empty() && name.starts_with(folder + "_") &&
+                             (name.ends_with(".mtx") || name.ends_with(".txt"));
+  return beside_matrix ? member_role::companion : member_role::data;
+}
+
+// A pipe cannot be read twice, so the first member that may hold the data is read, and the choice
+// is confirmed at its end: no later member may have as good a claim.
+class member_source final : public libarchive_source {
+ public:
+  using libarchive_source::libarchive_source;
+
+  std::string choose_member() {
+    while (const auto member = next_listed()) {
+      role_ = role_of(*member);
+      if (role_ != member_role::companion) return *member;
+    }
+    refuse_choice();
+  }
+
+  std::size_t read_some(std::span<char> into) override {
+    const std::size_t count = libarchive_source::read_some(into);
+    if (count > 0) return count;
+    bool rival = false;
+    while (const auto member = next_listed()) rival = rival || role_of(*member) >= role_;
+    if (rival) refuse_choice();
+    finish_outer_layers();
+    return 0;
+  }
+
+ private:
+  std::optional<std::string> next_listed() {
+    auto member = next_member();
+    if (member && ++members_ <= most_members_listed) {
+      listing_ += (members_ > 1 ? ", " : "") + quote(*member);
+    }
+    return member;
+  }
+
+  [[noreturn]] void refuse_choice() const {
+    if (members_ == 0) fail("the archive holds no file");
+    const std::string rest = members_ > most_members_listed
+                                 ? fmt::format(" and {} more", members_ - most_members_listed)
+                                 : "";
+    fail(fmt::format("the archive has no clear main member; unpack it and name one of {}{}",
+                     listing_, rest));
+  }
+
+  member_role role_ = member_role::companion;
+  std::size_t members_ = 0;
+  std::string listing_;
+};
+
+}  // namespace
+
+std::unique_ptr<byte_source> open_compressed(byte_stream packed, const std::string& file,
+                                             const std::string& kind) {
+  auto source = std::make_unique<libarchive_source>(std::move(packed), file, kind);
+  if (!source->next_member()) throw input_error(file, 0, "the " + kind + " stream holds no data");
+  return source;
+}
+
+std::unique_ptr<byte_source> open_archive(byte_stream packed, const std::string& file,
+                                          const std::string& kind, std::string& member) {
+  auto source = std::make_unique<member_source>(std::move(packed), file, kind);
+  member = source->choose_member();
+  return source;
+}
+
+}  // namespace skerry::detail

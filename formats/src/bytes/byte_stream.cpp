@@ -1,0 +1,50 @@
+#include "bytes/byte_stream.hpp"
+
+#include <algorithm>
+
+namespace skerry::detail {
+namespace {
+
+constexpr std::size_t block_bytes = std::size_t{16} << 10;
+
+}  // namespace
+
+std::string_view byte_stream::peek(std::size_t bytes) {
+  if (held() < bytes && !ended_) {
+    const std::size_t missing = bytes - held();
+    std::string more(std::max(missing, block_bytes), '\0');
+    more.resize(fill(more, missing));
+    held_.erase(0, start_).append(more);
+    start_ = 0;
+  }
+  return std::string_view(held_).substr(start_, bytes);
+}
+
+std::size_t byte_stream::read(std::span<char> into) {
+  const std::size_t copied = held_.copy(into.data(), into.size(), start_);
+  start_ += copied;
+  return copied + fill(into.subspan(copied), into.size() - copied);
+}
+
+void byte_stream::discard(std::size_t bytes) {
+  std::string block(block_bytes, '\0');
+  for (std::size_t done = 0; done < bytes && read(block) > 0;) done += block.size();
+}
+
+std::size_t byte_stream::fill(std::span<char> into, std::size_t least) {
+  std::size_t filled = 0;
+  while (filled < least && !ended_) {
+    if (failure_) std::rethrow_exception(failure_);
+    try {
+      const std::size_t count = source_->read_some(into.subspan(filled));
+      ended_ = count == 0;
+      filled += count;
+    } catch (...) {
+      failure_ = std::current_exception();
+      throw;
+    }
+  }
+  return filled;
+}
+
+}  // namespace skerry::detail

@@ -1,0 +1,82 @@
+#include "bytes/input.hpp"
+
+#include "bytes/decoders.hpp"
+#include "bytes/signatures.hpp"
+#include "text/tokens.hpp"
+
+#include <fmt/core.h>
+
+#include <filesystem>
+
+namespace skerry::detail {
+namespace {
+
+constexpr int most_layers = 4;
+// A fraction of a second of decoding.
+constexpr std::size_t packing_check_bytes = std::size_t{16} << 20;
+
+class file_source final : public byte_source {
+ public:
+  explicit file_source(input_file& file) : file_(file) {}
+  std::size_t read_some(std::span<char> into) override { return file_.read_some(into); }
+
+ private:
+  input_file& file_;
+};
+
+std::string unpacked_name(const std::string& path) {
+  const std::filesystem::path name = std::filesystem::path(lower_case(path)).filename();
+  const bool packed = is_one_of(name.extension().string(), {".gz", ".zst", ".xz", ".bz2"});
+  return (packed ? name.stem() : name).string();
+}
+
+}  // namespace
+
+input::input(const std::string& path)
+    : file_(path), content_(std::make_unique<file_source>(file_)), content_name_(path) {
+  for (std::string packing; !(packing = packing_of(peek(signature_bytes))).empty();) {
+    unpack(packing);
+  }
+  content_name_ = unpacked_name(content_name_);
+  while (peek(utf8_mark.size()) == utf8_mark) skip(utf8_mark.size());
+  is_npy_ = peek(npy_signature.size()) == npy_signature;
+  try {
+    refuse_foreign_content(peek(signature_bytes), name());
+  } catch (const input_error&) {
+    check_packing();
+    throw;
+  }
+}
+
+void input::unpack(const std::string& packing) {
+  if (++layers_ > most_layers) {
+    fail(0, fmt::format("the file is packed more than {} layers deep", most_layers));
+  }
+  if (packing == "gzip") {
+    content_ = byte_stream(open_gzip(std::move(content_), name()));
+    return;
+  }
+#if SKERRY_HAS_LIBARCHIVE
+  content_ = byte_stream(is_one_of(packing, {"tar", "zip"})
+                             ? open_archive(std::move(content_), name(), packing, content_name_)
+                             : open_compressed(std::move(content_), name(), packing));
+#else
+  fail(0, fmt::format("this is {} data, and Skerry was built without libarchive; unpack it first",
+                      packing));
+#endif
+}
+
+std::optional<std::uint64_t> input::offset_in_file() const {
+  if (layers_ > 0 || file_.size() == 0 || file_.position() > file_.size()) return std::nullopt;
+  return file_.position() - content_.held();
+}
+
+void input::abandon() {
+  if (layers_ == 0) file_.abandon();
+}
+
+void input::check_packing() {
+  if (layers_ > 0) content_.discard(packing_check_bytes);
+}
+
+}  // namespace skerry::detail

@@ -1,0 +1,70 @@
+// The content of a file or pipe: decompressed, out of its archive, and past any UTF-8 mark.
+#pragma once
+
+#include "bytes/byte_stream.hpp"
+#include "bytes/input_file.hpp"
+
+#include <skerry/error.hpp>
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace skerry::detail {
+
+class input {
+ public:
+  // Opens `path`, or standard input for `-`. Content that is neither text nor `.npy` is refused.
+  explicit input(const std::string& path);
+
+  // The name for messages.
+  [[nodiscard]] const std::string& name() const { return file_.name(); }
+  // The content's own file name, in lower case, as a hint of its format: `a.graph` for
+  // `x/A.graph.gz`, and the member's name for an archive.
+  [[nodiscard]] const std::string& content_name() const { return content_name_; }
+  [[nodiscard]] bool is_npy() const { return is_npy_; }
+
+  // See `byte_stream`.
+  std::string_view peek(std::size_t bytes) { return content_.peek(bytes); }
+  void skip(std::size_t bytes) { content_.skip(bytes); }
+  std::size_t read(std::span<char> into) { return content_.read(into); }
+
+  [[nodiscard]] input_file& file() { return file_; }
+  // Where the unread content starts in `file()`, if it lies there unpacked and can be read at any
+  // offset.
+  [[nodiscard]] std::optional<std::uint64_t> offset_in_file() const;
+
+  // Ends a wait for a silent pipe on another thread, unless `check_packing` needs what follows.
+  void abandon();
+  // A damaged stream decodes to nonsense before its checksum fails. So after a fault in the
+  // content, this reads on a short way, and throws if the packing is the real cause.
+  void check_packing();
+
+  [[noreturn]] void fail(std::int64_t line, std::string cause) const {
+    throw input_error(name(), line, std::move(cause));
+  }
+
+ private:
+  void unpack(const std::string& packing);
+
+  input_file file_;
+  byte_stream content_;
+  std::string content_name_;
+  int layers_ = 0;
+  bool is_npy_ = false;
+};
+
+// Returns `read(content)` for the file at `path`, and puts the blame for a fault where it belongs.
+template <class Read>
+auto read_input(const std::string& path, Read&& read) {
+  input content(path);
+  try {
+    return read(content);
+  } catch (const input_error&) {
+    content.check_packing();
+    throw;
+  }
+}
+
+}  // namespace skerry::detail

@@ -1,0 +1,2 @@
+skerry_sources(skerry_formats SOURCES chunk_source.cpp line_reader.cpp lines.cpp numbers.cpp pipeline.cpp
+                                      tokens.cpp warnings.cpp)

@@ -1,0 +1,39 @@
+// A run of whole lines, the unit of parallel parsing.
+#pragma once
+
+#include "text/lines.hpp"
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace skerry::detail {
+
+// How many bytes after a chunk's text may be read. They are zeros.
+inline constexpr std::size_t chunk_padding = 64;
+
+struct chunk {
+  // Never empty, and ends with a line end.
+  std::string_view text;
+  // Whether that line end was supplied, because the file stops without one.
+  bool unterminated = false;
+  // The number of the first line in the file. It is not known until the chunk is placed.
+  std::int64_t first_line = 0;
+  std::int64_t lines = 0;
+
+  [[nodiscard]] const char* begin() const { return text.data(); }
+  [[nodiscard]] const char* end() const { return text.data() + text.size(); }
+  // The number of the line that holds `at`. It counts from the chunk's start, so call it rarely.
+  [[nodiscard]] std::int64_t line_of(const char* at) const {
+    return first_line + count_line_ends({begin(), at});
+  }
+};
+
+// What a parser throws for bad text: parsers do not count lines, so it says where by pointing.
+struct text_fault {
+  const char* at;
+  std::string cause;
+};
+
+}  // namespace skerry::detail

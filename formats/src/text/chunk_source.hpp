@@ -1,0 +1,52 @@
+// Cuts the unread content of an input into chunks, for several threads at once.
+#pragma once
+
+#include "bytes/input.hpp"
+#include "text/chunk.hpp"
+
+#include <cstdint>
+#include <exception>
+#include <mutex>
+#include <optional>
+#include <vector>
+
+namespace skerry::detail {
+
+// One thread's chunk, and the memory that holds it.
+struct chunk_buffer {
+  // Chunks are numbered from 0 in file order, with no gap.
+  std::int64_t index = 0;
+  // Its text is empty if the chunk lies inside one long line.
+  chunk piece;
+  // Whether the line after `piece` is past the limit.
+  bool meets_long_line = false;
+  // Why the chunk could not be read.
+  std::exception_ptr failure;
+  // How far into the stored file the chunk reaches.
+  std::uint64_t file_position = 0;
+  std::vector<char> bytes;
+};
+
+class chunk_source {
+ public:
+  chunk_source(input& content, std::size_t chunk_bytes);
+
+  // How many chunks there are, counting no further than `limit`. Call it before `take`.
+  std::int64_t count_up_to(std::int64_t limit);
+  // Fills `buffer` with the next chunk, or returns false at the end.
+  bool take(chunk_buffer& buffer);
+
+ private:
+  void read_range(chunk_buffer& buffer) const;
+  void read_stream(chunk_buffer& buffer);
+
+  input& content_;
+  std::size_t chunk_bytes_;
+  // Set when threads read the file at their own offsets, outside the lock.
+  std::optional<std::uint64_t> start_;
+  std::mutex mutex_;
+  std::int64_t next_index_ = 0;
+  bool ended_ = false;
+};
+
+}  // namespace skerry::detail

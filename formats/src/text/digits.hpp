@@ -1,0 +1,60 @@
+// Reads decimal digits eight at a time. All of it is constexpr, so device code can call it too.
+#pragma once
+
+#include <bit>
+#include <cstdint>
+#include <limits>
+
+namespace skerry::detail {
+
+inline constexpr int word_bytes = 8;
+
+// The eight bytes at `at`, the first one lowest. Compilers make this one load.
+constexpr std::uint64_t load_word(const char* at) {
+  const auto byte = [at](int i) { return std::uint64_t{std::uint8_t(at[i])} << (8 * i); };
+  return byte(0) | byte(1) | byte(2) | byte(3) | byte(4) | byte(5) | byte(6) | byte(7);
+}
+
+constexpr std::uint64_t in_every_byte(std::uint8_t byte) { return 0x0101010101010101U * byte; }
+
+struct digit_run {
+  std::uint64_t value = 0;
+  int length = 0;
+};
+
+// The digits, up to eight, that start at `at`.
+constexpr digit_run read_digit_word(const char* at) {
+  const std::uint64_t word = load_word(at) ^ in_every_byte('0');
+  // A byte above 9 gets its top bit set. A carry reaches only the bytes after such a byte.
+  const std::uint64_t others = ((word + in_every_byte(0x80 - 10)) | word) & in_every_byte(0x80);
+  const int length = std::countr_zero(others) / 8;
+  // Shifting in two halves allows a shift by the whole word. Then neighbours merge, three times.
+  const int half_shift = 4 * (word_bytes - length);
+  std::uint64_t value = word << half_shift << half_shift;
+  value = ((value * (1 + (10 << 8))) >> 8) & 0x00FF00FF00FF00FFU;
+  value = ((value * (1 + (100 << 16))) >> 16) & 0x0000FFFF0000FFFFU;
+  value = (value * (1 + (std::uint64_t{10000} << 32))) >> 32;
+  return {value, length};
+}
+
+inline constexpr std::uint32_t powers_of_ten[] = {1,      10,      100,      1000,     10000,
+                                                  100000, 1000000, 10000000, 100000000};
+
+// The digits that start at `at`, leading zeros included. The length is 0 if there are none, more
+// than 20, or too many for 64 bits. It reads up to 24 bytes, which a chunk's padding allows.
+constexpr digit_run read_digits(const char* at) {
+  constexpr int most_digits = 20;
+  const digit_run first = read_digit_word(at);
+  if (first.length < word_bytes) return first;
+  const digit_run second = read_digit_word(at + word_bytes);
+  const std::uint64_t value = first.value * powers_of_ten[second.length] + second.value;
+  if (second.length < word_bytes) return {value, word_bytes + second.length};
+  const digit_run third = read_digit_word(at + 2 * word_bytes);
+  const int length = 2 * word_bytes + third.length;
+  const bool fits = length < most_digits ||
+                    (length == most_digits &&
+                     value <= (std::numeric_limits<std::uint64_t>::max() - third.value) / 10000);
+  return fits ? digit_run{value * powers_of_ten[third.length] + third.value, length} : digit_run{};
+}
+
+}  // namespace skerry::detail

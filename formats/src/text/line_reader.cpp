@@ -1,0 +1,37 @@
+#include "text/line_reader.hpp"
+
+#include "text/lines.hpp"
+
+#include <algorithm>
+
+namespace skerry::detail {
+
+std::optional<std::string_view> line_reader::peek() {
+  std::string_view text = peek_past_line();
+  if (text.empty()) return std::nullopt;
+  return take_line(text);
+}
+
+std::optional<std::string_view> line_reader::next() {
+  const std::string_view text = peek_past_line();
+  if (text.empty()) return std::nullopt;
+  std::string_view rest = text;
+  const std::string_view line = take_line(rest);
+  content_.skip(text.size() - rest.size());
+  ++line_;
+  return line;
+}
+
+std::string_view line_reader::peek_past_line() {
+  constexpr std::size_t usual_line_bytes = 256;
+  constexpr std::size_t end_bytes = 2;
+  for (std::size_t wanted = usual_line_bytes;;
+       wanted = std::min(2 * wanted, max_line_bytes + end_bytes)) {
+    const std::string_view text = content_.peek(wanted);
+    const std::size_t length = find_line_end(text);
+    if (length > max_line_bytes) content_.fail(line_ + 1, line_too_long);
+    if (text.size() < wanted || length + end_bytes <= text.size()) return text;
+  }
+}
+
+}  // namespace skerry::detail

@@ -1,0 +1,39 @@
+// Parses the body of a text file on several threads, with the outcome of a single pass.
+#pragma once
+
+#include "text/chunk.hpp"
+#include "text/line_reader.hpp"
+
+#include <skerry/formats/read_options.hpp>
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+
+namespace skerry::detail {
+
+// A format's work on one chunk after another; each thread has its own. Every step may throw
+// `text_fault` or anything else. After a `text_fault` from `parse`, the other two steps still run,
+// on what was parsed before it, so that they can throw for an earlier line.
+class chunk_parser {
+ public:
+  virtual ~chunk_parser() = default;
+  // Runs in parallel, before anything is known of earlier chunks.
+  virtual void parse(const chunk& piece) = 0;
+  // Runs for one chunk at a time, in file order, on any thread. State that parsers share needs no
+  // lock here. Keep it short.
+  virtual void place(const chunk& piece) = 0;
+  // Runs in parallel, on the thread that parsed the chunk.
+  virtual void consume(const chunk& piece) = 0;
+};
+
+// Called by one thread at a time.
+using chunk_parser_factory = std::function<std::unique_ptr<chunk_parser>()>;
+
+// Runs the lines that `header` has not read through parsers, and returns the number of the file's
+// last line. Of all that is thrown, the earliest chunk's reaches the caller, with a `text_fault`
+// turned into an `input_error`.
+std::int64_t parse_chunks(line_reader& header, const read_options& options,
+                          const chunk_parser_factory& make_parser);
+
+}  // namespace skerry::detail

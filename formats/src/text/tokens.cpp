@@ -1,0 +1,34 @@
+#include "text/tokens.hpp"
+
+#include <fmt/format.h>
+
+namespace skerry::detail {
+namespace {
+
+constexpr std::size_t most_bytes_quoted = 60;
+
+}  // namespace
+
+std::string lower_case(std::string_view text) {
+  std::string lower(text);
+  for (char& c : lower) {
+    if (is_letter(c)) c |= 'a' - 'A';
+  }
+  return lower;
+}
+
+std::string escaped(std::string_view text) {
+  const std::string in_quotes = fmt::format("{:?}", text);
+  return in_quotes.substr(1, in_quotes.size() - 2);
+}
+
+std::string quote(std::string_view text) {
+  return fmt::format("'{}{}'", escaped(text.substr(0, most_bytes_quoted)),
+                     text.size() > most_bytes_quoted ? "..." : "");
+}
+
+std::string counted(std::int64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+}  // namespace skerry::detail

@@ -1,0 +1,22 @@
+#include "text/warnings.hpp"
+
+#include "text/tokens.hpp"
+
+#include <utility>
+
+namespace skerry::detail {
+
+void warn(const read_options& options, const input& content, std::int64_t line,
+          std::string message) {
+  if (options.on_warning) options.on_warning({content.name(), line, std::move(message)});
+}
+
+void file_tally::add(const chunk_tally& tally, const chunk& piece) {
+  if (count == 0 && tally.count > 0) {
+    first_line = piece.line_of(tally.first.data());
+    example = quote(tally.first);
+  }
+  count += tally.count;
+}
+
+}  // namespace skerry::detail
