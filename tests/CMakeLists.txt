@@ -17,3 +17,4 @@ endfunction()
 
 add_subdirectory(backend)
 add_subdirectory(apps)
+add_subdirectory(formats/output)

@@ -1,0 +1,25 @@
+// A name for a file that must not outlive the process.
+#pragma once
+
+#include <atomic>
+#include <filesystem>
+
+namespace skerry::detail {
+
+// A fresh name in `folder`. A file of that name is removed with this object, or when a signal that
+// the program leaves at its default ends the process.
+class temporary_name {
+ public:
+  explicit temporary_name(const std::filesystem::path& folder);
+  temporary_name(const temporary_name&) = delete;
+  temporary_name& operator=(const temporary_name&) = delete;
+  ~temporary_name();
+
+  [[nodiscard]] const char* c_str() const { return path_.c_str(); }
+
+ private:
+  std::filesystem::path path_;
+  std::atomic<const char*>* slot_ = nullptr;
+};
+
+}  // namespace skerry::detail

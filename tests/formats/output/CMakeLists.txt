@@ -1,0 +1,1 @@
+skerry_test(output SOURCES output_test.cpp LINK skerry_formats skerry_formats_internals)
