@@ -15,7 +15,9 @@ if(SKERRY_HAS_CUDA)
 endif()
 
 add_subdirectory(src/backend)
+add_subdirectory(src/matrix)
+add_subdirectory(src/graph)
 
 add_library(skerry INTERFACE)
 add_library(skerry::skerry ALIAS skerry)
-target_link_libraries(skerry INTERFACE skerry_backend)
+target_link_libraries(skerry INTERFACE skerry_graph)

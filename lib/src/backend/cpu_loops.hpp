@@ -1,22 +1,33 @@
-// Parallel loops on the `cpu` back end. Their bodies must not throw.
+// Parallel loops on the `cpu` back end.
 #pragma once
 
 #include <skerry/backend.hpp>
 
 #include <algorithm>
 #include <cstdint>
+#include <exception>
 
 namespace skerry::detail {
 
 // Calls `body(task)` for each task below `tasks`, handing them out in order as threads come free.
+// If any throw, one of the exceptions is thrown once all have run.
 template <class Body>
 void for_each_task(const cpu& host, std::int64_t tasks, const Body& body) {
   if (tasks <= 1 || host.threads() == 1) {
     for (std::int64_t task = 0; task < tasks; ++task) body(task);
     return;
   }
+  std::exception_ptr failure;
 #pragma omp parallel for schedule(dynamic) num_threads(host.threads())
-  for (std::int64_t task = 0; task < tasks; ++task) body(task);
+  for (std::int64_t task = 0; task < tasks; ++task) {
+    try {
+      body(task);
+    } catch (...) {
+#pragma omp critical(skerry_task_failure)
+      failure = std::current_exception();
+    }
+  }
+  if (failure) std::rethrow_exception(failure);
 }
 
 // Cuts 0 to `count` into ranges of `length` and calls `body(first, last)` for each.
@@ -36,6 +47,11 @@ void for_each(const cpu& host, std::int64_t count, const Body& body) {
   for_each_range(host, count, items_per_task, [&](std::int64_t first, std::int64_t last) {
     for (std::int64_t i = first; i < last; ++i) body(i);
   });
+}
+
+template <class T>
+void clear(const cpu& host, T* items, std::size_t count) {
+  for_each(host, static_cast<std::int64_t>(count), [=](std::int64_t i) { items[i] = T{}; });
 }
 
 }  // namespace skerry::detail

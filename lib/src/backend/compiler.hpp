@@ -1,0 +1,12 @@
+// What lets one definition be compiled for the host by the C++ compiler and for the device by nvcc.
+#pragma once
+
+// SKERRY_PORTABLE marks a function or lambda that runs wherever the file is compiled for. Such
+// definitions differ between the compilers, so they live in `inline namespace SKERRY_COMPILER`.
+#ifdef __CUDACC__
+#define SKERRY_PORTABLE __device__
+#define SKERRY_COMPILER for_device
+#else
+#define SKERRY_PORTABLE
+#define SKERRY_COMPILER for_host
+#endif

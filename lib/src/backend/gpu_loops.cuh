@@ -1,0 +1,79 @@
+// Kernel launches and parallel loops on the `gpu` back end. None of them waits.
+#pragma once
+
+#include "backend/gpu_state.hpp"
+
+#include <algorithm>
+#include <cstdint>
+
+namespace skerry::detail {
+
+inline constexpr int warp_size = 32;
+inline constexpr unsigned whole_warp = 0xffffffffU;
+inline constexpr int default_block_size = 256;
+
+__host__ __device__ constexpr std::int64_t divide_up(std::int64_t count, std::int64_t divisor) {
+  return (count + divisor - 1) / divisor;
+}
+
+__device__ inline std::int64_t thread_in_grid() {
+  return std::int64_t{blockIdx.x} * blockDim.x + threadIdx.x;
+}
+__device__ inline std::int64_t threads_in_grid() { return std::int64_t{gridDim.x} * blockDim.x; }
+__device__ inline int lane_in_warp() { return static_cast<int>(threadIdx.x % warp_size); }
+
+struct geometry {
+  std::int64_t blocks = 1;
+  int block_size = default_block_size;
+  int shared_bytes = 0;
+};
+
+// Queues a kernel on the back end's stream. No blocks is no work.
+template <class... Parameters, class... Arguments>
+void launch(const gpu& on, void (*kernel)(Parameters...), geometry shape,
+            const Arguments&... arguments) {
+  constexpr int shared_bytes_without_asking = 48 << 10;
+  constexpr const char* doing = "launching a kernel";
+  if (shape.blocks == 0) return;
+  const device_scope scope(on);
+  if (shape.shared_bytes > shared_bytes_without_asking) {
+    check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                               shape.shared_bytes),
+          doing);
+  }
+  cudaLaunchConfig_t configuration{};
+  configuration.gridDim = static_cast<unsigned>(shape.blocks);
+  configuration.blockDim = shape.block_size;
+  configuration.dynamicSmemBytes = shape.shared_bytes;
+  configuration.stream = on.stream();
+  check(cudaLaunchKernelEx(&configuration, kernel, arguments...), doing);
+}
+
+template <class Body>
+__global__ void for_each_kernel(std::int64_t count, Body body) {
+  const std::int64_t i = thread_in_grid();
+  if (i < count) body(i);
+}
+
+// Calls `body(i)` for each i below `count`, a thread each, starting them in about that order.
+template <class Body>
+void for_each(const gpu& on, std::int64_t count, const Body& body) {
+  launch(on, for_each_kernel<Body>, {.blocks = divide_up(count, default_block_size)}, count, body);
+}
+
+// Cuts 0 to `count` into ranges of `length` and calls `body(first, last)` for each.
+template <class Body>
+void for_each_range(const gpu& on, std::int64_t count, std::int64_t length, const Body& body) {
+  for_each(on, divide_up(count, length), [=] __device__(std::int64_t range) {
+    body(range * length, min(count, (range + 1) * length));
+  });
+}
+
+template <class T>
+void clear(const gpu& on, T* items, std::size_t count) {
+  if (count == 0) return;
+  const device_scope scope(on);
+  check(cudaMemsetAsync(items, 0, count * sizeof(T), on.stream()), "clearing memory");
+}
+
+}  // namespace skerry::detail

@@ -1,0 +1,78 @@
+// For sources that are written once and compiled twice: by the C++ compiler, where `this_backend`
+// is `cpu`, and by nvcc, where it is `gpu`. CMake lists them under PORTABLE.
+#pragma once
+
+#include <skerry/array.hpp>
+
+#include "backend/atomics.hpp"
+#include "backend/compiler.hpp"
+#ifdef __CUDACC__
+#include "backend/gpu_loops.cuh"
+#else
+#include "backend/cpu_loops.hpp"
+#endif
+
+#include <optional>
+
+namespace skerry::detail {
+inline namespace SKERRY_COMPILER {
+
+#ifdef __CUDACC__
+using this_backend = gpu;
+// How many neighbouring items one thread should take when it gains from taking several.
+inline constexpr std::int64_t items_per_thread = 8;
+#else
+using this_backend = cpu;
+inline constexpr std::int64_t items_per_thread = items_per_task;
+#endif
+
+template <class T>
+array<T, this_backend> zeros(const this_backend& on, std::size_t count) {
+  array<T, this_backend> items(on, count);
+  clear(on, items.data(), count);
+  return items;
+}
+
+// A host copy of one item. Waits.
+template <class T>
+T read_item(const this_backend& on, const T* item) {
+  T result;
+  copy(on, view<const T, this_backend>(item, 1), view<T, cpu>(&result, 1));
+  return result;
+}
+
+// The smallest i below `count` for which `holds(i)`. Waits.
+template <class Predicate>
+std::optional<std::int64_t> first_where(const this_backend& on, std::int64_t count,
+                                        const Predicate& holds) {
+  auto found = to_backend(on, std::vector<counter>{static_cast<counter>(count)});
+  counter* first = found.data();
+  for_each(on, count, [=] SKERRY_PORTABLE(std::int64_t i) {
+    if (holds(i)) relaxed_atomics::fetch_min(first, static_cast<counter>(i));
+  });
+  const auto result = static_cast<std::int64_t>(read_item(on, first));
+  return result < count ? std::optional(result) : std::nullopt;
+}
+
+// The smallest i from `first` up to `last` for which `holds(i)`, or `last`. Once it holds, it must
+// hold for every larger i.
+template <class Predicate>
+SKERRY_PORTABLE std::int64_t bisect(std::int64_t first, std::int64_t last, const Predicate& holds) {
+  while (first < last) {
+    const std::int64_t middle = first + (last - first) / 2;
+    if (holds(middle)) {
+      last = middle;
+    } else {
+      first = middle + 1;
+    }
+  }
+  return first;
+}
+
+// Whether `index` is negative or at least `count`, in one comparison.
+SKERRY_PORTABLE inline bool outside(std::int32_t index, std::int32_t count) {
+  return static_cast<std::uint32_t>(index) >= static_cast<std::uint32_t>(count);
+}
+
+}  // namespace SKERRY_COMPILER
+}  // namespace skerry::detail

@@ -1,0 +1,5 @@
+skerry_library(
+  graph
+  PORTABLE convert.cpp
+  PUBLIC skerry_matrix
+  PRIVATE skerry_internals)

@@ -1,0 +1,45 @@
+// Runs lock-free code under a seeded scheduler that may switch threads before every atomic access.
+// It finds in a few trials the races that real threads hit once in thousands, and a seed replays
+// one.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+
+namespace skerry::test {
+
+// Runs `body(0)` to `body(fibers - 1)` to their ends, interleaved as `seed` decides.
+void run_fibers(int fibers, std::uint64_t seed, const std::function<void(int)>& body);
+
+// Lets the scheduler switch fibers. Outside `run_fibers` it does nothing.
+void yield_fiber();
+
+// Stands in for `relaxed_atomics`.
+struct yielding_atomics {
+  template <class T>
+  static T load(const T* word) {
+    yield_fiber();
+    return *word;
+  }
+  template <class T>
+  static void store(T* word, T value) {
+    yield_fiber();
+    *word = value;
+  }
+  template <class T>
+  static T compare_exchange(T* word, T expected, T desired) {
+    yield_fiber();
+    const T found = *word;
+    if (found == expected) *word = desired;
+    return found;
+  }
+  template <class T>
+  static T fetch_add(T* word, T value) {
+    yield_fiber();
+    const T found = *word;
+    *word = found + value;
+    return found;
+  }
+};
+
+}  // namespace skerry::test
