@@ -1,0 +1,51 @@
+# shellcheck shell=bash
+# What the scripts share. Source it; it leaves the working directory alone.
+set -euo pipefail
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd -P)
+cores=$(nproc)
+
+note() { echo "${0##*/}: $*" >&2; }
+
+fail() {
+  note "$@"
+  exit 1
+}
+
+# help_if_asked ARGS...: answers --help with the comment at the top of the script.
+help_if_asked() {
+  [[ ${1-} == -h || ${1-} == --help ]] || return 0
+  sed -n '2,/^[^#]/s/^# \?//p' "$0" | grep -v '^shellcheck'
+  exit 0
+}
+
+# configure PRESET [CMAKE_OPTION...]: makes build/PRESET ready. A new folder starts without tests
+# and benchmarks, whose dependencies may be missing; an older one keeps the options it has.
+configure() {
+  local preset=$1
+  shift
+  if [[ ! -f $root/build/$preset/build.ninja ]]; then
+    set -- -DSKERRY_TESTS=OFF -DSKERRY_BENCHMARKS=OFF "$@"
+  fi
+  if (($#)); then cmake -S "$root" --preset "$preset" "$@"; fi
+}
+
+# build PRESET [TARGET]: says nothing when there is nothing to do.
+build() {
+  local ninja=(ninja -C "$root/build/$1" -j "$cores" "${2-all}")
+  [[ $("${ninja[@]}" -n) == *"no work to do"* ]] || "${ninja[@]}"
+}
+
+# run_tests PRESET [CTEST_OPTION...]
+run_tests() {
+  ctest --test-dir "$root/build/$1" --parallel "$cores" --output-on-failure --no-tests=error "${@:2}"
+}
+
+# The files that git tracks or would, and that still exist, relative to the root.
+project_files() {
+  local file
+  git -C "$root" -c core.quotePath=false ls-files --cached --others --exclude-standard -- "$@" |
+    while IFS= read -r file; do
+      if [[ -f $root/$file ]]; then echo "$file"; fi
+    done
+}
