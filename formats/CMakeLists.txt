@@ -15,4 +15,5 @@ target_include_directories(skerry_formats PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRE
 
 add_subdirectory(src/bytes)
 add_subdirectory(src/text)
+add_subdirectory(src/graphs)
 add_subdirectory(src/output)

@@ -1,4 +1,5 @@
-// Reads decimal digits eight at a time. All of it is constexpr, so device code can call it too.
+// Scans text and digits eight bytes at a time. All of it is constexpr, so device code can call it
+// too.
 #pragma once
 
 #include <bit>
@@ -16,6 +17,20 @@ constexpr std::uint64_t load_word(const char* at) {
 }
 
 constexpr std::uint64_t in_every_byte(std::uint8_t byte) { return 0x0101010101010101U * byte; }
+
+// The first byte from `at` on that is `wanted` or a control character, as a line end is.
+constexpr const char* find_byte_or_control(const char* at, char wanted) {
+  // A borrow can mark a byte wrongly, but only after one that is marked rightly.
+  const auto bytes_below = [](std::uint64_t word, std::uint8_t limit) {
+    return (word - in_every_byte(limit)) & ~word & in_every_byte(0x80);
+  };
+  for (;; at += word_bytes) {
+    const std::uint64_t word = load_word(at);
+    const std::uint64_t hits =
+        bytes_below(word, ' ') | bytes_below(word ^ in_every_byte(wanted), 1);
+    if (hits != 0) return at + std::countr_zero(hits) / 8;
+  }
+}
 
 struct digit_run {
   std::uint64_t value = 0;

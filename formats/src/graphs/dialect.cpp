@@ -1,0 +1,283 @@
+#include "graphs/dialect.hpp"
+
+#include "graphs/head.hpp"
+#include "graphs/header.hpp"
+#include "graphs/id_spelling.hpp"
+#include "text/lines.hpp"
+#include "text/numbers.hpp"
+#include "text/tokens.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <span>
+
+namespace skerry::detail {
+namespace {
+
+// In order of preference. An id may well hold a later one, but hardly an earlier.
+constexpr std::string_view separators = "\t;, ";
+
+// The head as one separator would have it.
+struct reading {
+  char separator = blanks;
+  std::vector<sample_row> rows;
+  std::optional<table_header> header;
+  column_pair columns{0, 1};
+
+  [[nodiscard]] std::span<const sample_row> data() const {
+    return std::span(rows).subspan(header ? header->first_row : 0);
+  }
+  [[nodiscard]] std::string_view id(const sample_row& row, int end) const {
+    return row[columns[end]].text;
+  }
+  [[nodiscard]] bool has_numbers(const sample_row& row) const {
+    return read_id(id(row, 0)).is_number() && read_id(id(row, 1)).is_number();
+  }
+};
+
+std::optional<std::size_t> resolve_column(const reading& table, const std::string& wanted) {
+  if (const auto number = read_count(wanted)) {
+    return *number > 0 ? std::optional<std::size_t>(*number - 1) : std::nullopt;
+  }
+  return table.header ? find_column(table.header->names, wanted) : std::nullopt;
+}
+
+reading read_with(char separator, const file_head& head, const graph_read_options& options) {
+  reading table{.separator = separator, .rows = head.rows(separator), .header = {}};
+  table.header = find_header(head, table.rows, separator, options);
+  if (const auto& header = table.header) {
+    table.columns = header->ends ? header->ends->columns
+                                 : column_pair{header->row_names, header->row_names + 1};
+  }
+  for (std::size_t end = 0; options.columns && end < 2; ++end) {
+    table.columns[end] = resolve_column(table, (*options.columns)[end]).value_or(end);
+  }
+  return table;
+}
+
+// How clean a row's two ids are under a separator.
+enum cleanness : std::uint8_t { broken, doubtful, holds_separator, clean, numbers };
+
+// A line with tabs is split at them, unless only another separator can make sense of it.
+cleanness judge_despite_tabs(const reading& table, const sample_row& row) {
+  const auto numeric = [](const field& each) { return each.text.empty() || is_numeric(each.text); };
+  const bool all_numbers = table.has_numbers(row) && std::ranges::all_of(row.fields, numeric);
+  if (table.separator != blanks || !all_numbers || contains(row.text, "\t\t")) return doubtful;
+  const bool space_between_ids = *(row[0].text.data() + row[0].text.size()) == ' ';
+  return space_between_ids ? numbers : clean;
+}
+
+cleanness judge(const reading& table, const sample_row& row) {
+  const char separator = table.separator;
+  const std::string_view stronger = separators.substr(0, separators.find(separator));
+  bool holds_comma = false;
+  for (const std::size_t column : table.columns) {
+    const field id = row[column];
+    if (id.text.empty() || id.malformed || row.end != record_end::closed) return broken;
+    if (id.quoted) continue;
+    if (id.text.find_first_of(stronger) != std::string_view::npos || contains(id.text, " {") ||
+        id.text.ends_with(',') || id.text.ends_with(';')) {
+      return broken;
+    }
+    holds_comma = holds_comma || contains(id.text, ',');
+  }
+  if (separator != '\t' && contains(row.text, '\t')) return judge_despite_tabs(table, row);
+  if (table.has_numbers(row)) return numbers;
+  if (separator == blanks && !row[0].quoted && row.text.find_first_of(",;") != std::string::npos) {
+    return doubtful;
+  }
+  return holds_comma && separator == ';' ? holds_separator : clean;
+}
+
+// An average, so that a faulty line in the head does not change the dialect, and gets the message
+// that it would get anywhere else. Ties go to a header with known names.
+std::pair<double, bool> merit(const reading& table) {
+  const bool named = table.header && table.header->ends;
+  if (table.data().empty()) return {named ? clean : broken, named};
+  double total = 0;
+  for (const sample_row& row : table.data()) total += double(judge(table, row));
+  return {total / double(table.data().size()), named};
+}
+
+reading best_reading(const file_head& head, std::optional<char> separator,
+                     const graph_read_options& options) {
+  if (separator) return read_with(*separator, head, options);
+  // When no separator gives any clean row, the message is best put in terms of spaces.
+  reading best = read_with(blanks, head, options);
+  for (const char candidate : {',', ';', '\t'}) {
+    reading table = read_with(candidate, head, options);
+    const auto splits = [](const sample_row& row) { return row.fields.size() > 1; };
+    if (std::ranges::any_of(table.rows, splits) && merit(table) >= merit(best)) {
+      best = std::move(table);
+    }
+  }
+  return best;
+}
+
+// Excel's way to state a separator: a first line such as `sep=;`.
+std::optional<char> take_stated_separator(line_reader& lines) {
+  constexpr std::string_view key = "sep=";
+  const std::string_view line = lines.peek().value_or("");
+  if (line.size() != key.size() + 1 || !line.starts_with(key)) return std::nullopt;
+  const char separator = line.back();
+  lines.next();
+  return separator;
+}
+
+void check_requested_columns(const reading& table, const std::array<std::string, 2>& wanted,
+                             const input& content) {
+  for (const std::string& name : wanted) {
+    if (table.rows.empty() || resolve_column(table, name)) continue;
+    if (!table.header || is_digits(name)) {
+      content.fail(0, fmt::format("there is no column {}; --columns takes names from a header, or "
+                                  "numbers from 1",
+                                  quote(name)));
+    }
+    content.fail(table.header->line,
+                 fmt::format("no column is named {}; the header has {}", quote(name),
+                             quote(fmt::format("{}", fmt::join(table.header->names, ", ")))));
+  }
+  if (!table.rows.empty() && table.columns[0] == table.columns[1]) {
+    content.fail(0, "--columns names the same column twice");
+  }
+}
+
+// `a -> b` and `a | b` would join everything to one vertex, and `a b|c d` would split the names.
+void refuse_other_separators(const reading& table, const input& content) {
+  const auto data = table.data();
+  if (data.empty() || table.separator != blanks) return;
+  const auto has_bar = [&](const sample_row& row) {
+    return contains(row.text, '|') && !table.has_numbers(row);
+  };
+  const auto has_arrow = [&](const sample_row& row) {
+    return row.width > 2 && table.id(row, 1).find_first_not_of("-<>=:") == std::string_view::npos;
+  };
+  const auto splits_in_two = [](const sample_row& row) {
+    return contains(row[0].text, '|') && contains(row[1].text, '|');
+  };
+  if (std::ranges::all_of(data, has_bar) && !std::ranges::all_of(data, splits_in_two)) {
+    content.fail(data[0].line, "every line has a '|'; pass --separator '|', or --separator ' '");
+  }
+  if (std::ranges::all_of(data, has_arrow)) {
+    content.fail(data[0].line, fmt::format("the second field, {}, is not an id; pass --columns 1,3",
+                                           quote(table.id(data[0], 1))));
+  }
+}
+
+void measure_data(const reading& table, std::span<const sample_row> data, dialect& form) {
+  form.least_width = form.most_width = std::ranges::max(table.columns) + 1;
+  if (!data.empty()) {
+    form.least_width = std::max(form.least_width, std::ranges::min(data, {}, &record::width).width);
+    form.most_width = std::max(form.least_width, usual_width(data));
+  }
+  form.most_width = std::max(form.most_width, form.names.size());
+  const auto has_text = [&](const sample_row& row) {
+    return !is_numeric(table.id(row, 0)) || !is_numeric(table.id(row, 1));
+  };
+  form.mostly_text = 2 * std::ranges::count_if(data, has_text) >= std::ssize(data) && !data.empty();
+}
+
+// Gathers what a user should hear about the inference.
+class notes {
+ public:
+  notes(const reading& table, const graph_read_options& options, dialect& form)
+      : table_(table), options_(options), form_(form) {}
+
+  void on_header(const table_header& header) {
+    if (header.titles > 0) {
+      add(table_.rows[0].line, "skipped {} above the header, starting with {}",
+          counted(std::int64_t(header.titles), "title line"), quote(table_.rows[0].text));
+    }
+    if (header.names.size() < 2) {
+      add(header.line, "skipped {} as a title", quote(header.names.empty() ? "" : header.names[0]));
+    } else if (options_.columns) {
+      return;
+    } else if (header.row_names > 0) {
+      add(header.line, "skipped {} of row names and read the ids from {}; --columns picks others",
+          counted(std::int64_t(header.row_names), "column"), chosen_names());
+    } else if (!header.ends && !options_.header) {
+      add(header.line,
+          "read this line as a header, and the ids from {}; see --no-header and --columns",
+          chosen_names());
+    } else if (header.ends && std::ranges::max(table_.columns) > 1) {
+      add(header.line, "read the ids from {}; --columns picks others", chosen_names());
+    }
+  }
+
+  void on_data(std::span<const sample_row> data) {
+    const sample_row& first = data.front();
+    if (!table_.header && !options_.header && !table_.has_numbers(first) && form_.mostly_text) {
+      add(first.line,
+          "line {} was read as an edge, from {} to {}; if it is a header, pass --header",
+          first.line, quote(table_.id(first, 0)), quote(table_.id(first, 1)));
+    }
+    const auto [narrowest, widest] = std::ranges::minmax_element(data, {}, &record::width);
+    if (!form_.mostly_text && !table_.header && widest->width > narrowest->width + 1) {
+      add(widest->line,
+          "lines have from {} to {} fields, of which two are read; for METIS, pass --format metis",
+          narrowest->width, widest->width);
+    }
+    const auto has_tab = [](const sample_row& row) { return contains(row.text, '\t'); };
+    const auto tabbed = std::ranges::find_if(data, has_tab);
+    if (table_.separator == blanks && !options_.separator && tabbed != data.end()) {
+      add(tabbed->line, "read both spaces and tabs as separators; --separator picks one");
+    }
+  }
+
+ private:
+  template <class... Values>
+  void add(std::int64_t line, fmt::format_string<Values...> message, Values&&... values) {
+    form_.warnings.push_back({"", line, fmt::format(message, std::forward<Values>(values)...)});
+  }
+
+  [[nodiscard]] std::string chosen_names() const {
+    return fmt::format("{} and {}", quote(form_.names[table_.columns[0]]),
+                       quote(form_.names[table_.columns[1]]));
+  }
+
+  const reading& table_;
+  const graph_read_options& options_;
+  dialect& form_;
+};
+
+}  // namespace
+
+dialect infer_dialect(line_reader& lines, const graph_read_options& options) {
+  const input& content = lines.content();
+  const auto stated_separator = take_stated_separator(lines);
+  const auto separator = options.separator ? options.separator : stated_separator;
+  if (separator && (is_line_end(*separator) || *separator == '"' || *separator == '\0' ||
+                    is_digit(*separator))) {
+    content.fail(0, separator_name(*separator) + " cannot be a separator");
+  }
+  const file_head head(lines);
+  const reading table = best_reading(head, separator, options);
+  if (options.columns) check_requested_columns(table, *options.columns, content);
+  if (!options.columns && !separator) refuse_other_separators(table, content);
+
+  dialect form;
+  form.separator = table.separator;
+  form.columns = table.columns;
+  if (table.header) form.names = table.header->names;
+  auto data = table.data();
+  form.stated = read_stated_counts(head.comments());
+  const bool may_have_size_line = !table.header && !options.columns && !options.text_ids;
+  if (may_have_size_line && hold_size_line(data, content.content_name(), form.stated)) {
+    while (lines.line() < data.front().line) lines.next();
+    data = data.subspan(1);
+  }
+  measure_data(table, data, form);
+
+  notes remarks(table, options, form);
+  if (table.header) remarks.on_header(*table.header);
+  if (!data.empty()) remarks.on_data(data);
+
+  // Among numbers, whatever has a mark before the first edge is a comment.
+  std::int64_t skipped = table.header ? table.header->last_line : 0;
+  if (!form.mostly_text && !options.text_ids && !data.empty()) skipped = data.front().line - 1;
+  while (lines.line() < skipped) lines.next();
+  return form;
+}
+
+}  // namespace skerry::detail

@@ -1,0 +1,116 @@
+#include "graphs/declared.hpp"
+#include "graphs/readers.hpp"
+#include "text/numbers.hpp"
+#include "text/pipeline.hpp"
+#include "text/tokens.hpp"
+#include "text/warnings.hpp"
+
+#include <fmt/core.h>
+
+#include <vector>
+
+namespace skerry::detail {
+namespace {
+
+struct problem_line {
+  std::int64_t line = 0;
+  id_range vertices;
+  std::int64_t edges = 0;
+  bool undirected = false;
+};
+
+bool starts_comment(char c) { return c == 'c' || c == '%' || c == '#'; }
+
+problem_line read_problem_line(line_reader& lines) {
+  const input& content = lines.content();
+  std::string_view line;
+  while (line.empty() || starts_comment(line.front())) {
+    const auto next = lines.next();
+    if (!next) content.fail(0, "the file has no DIMACS problem line, 'p TYPE VERTICES EDGES'");
+    line = trimmed(*next);
+  }
+  std::string_view rest = line;
+  const bool marked = take_word(rest) == "p";
+  const std::string_view type = take_word(rest);
+  const auto vertices = read_count(take_word(rest));
+  const auto edges = read_count(take_word(rest));
+  if (!marked || type.ends_with("cnf") || !vertices || !edges) {
+    content.fail(
+        lines.line(),
+        quote(line) + " is not the problem line of a DIMACS graph, 'p TYPE VERTICES EDGES'");
+  }
+  return {lines.line(), declare_vertices(*vertices, content, lines.line()), *edges,
+          is_one_of(type, {"edge", "edges", "col"})};
+}
+
+class dimacs_parser final : public chunk_parser {
+ public:
+  dimacs_parser(const id_range& vertices, std::int64_t& edges, const batch_consumer& consume)
+      : vertices_(vertices), edges_(edges), consume_(consume) {}
+
+  void parse(const chunk& piece) override {
+    ids_.clear();
+    for (const char* at = piece.begin(); at != piece.end(); at = past_line_end(at)) {
+      at = parse_line(skip_blanks(at));
+      while (!is_line_end(*at)) ++at;
+    }
+  }
+
+  void place(const chunk& /*piece*/) override { edges_ += std::ssize(ids_) / 2; }
+
+  void consume(const chunk& /*piece*/) override {
+    if (!ids_.empty()) consume_({.values = ids_, .kinds = {}, .text = {}});
+  }
+
+ private:
+  // An edge follows `a`, `e` or, in the PACE challenges, no letter. `n` and `v` describe a vertex.
+  const char* parse_line(const char* at) {
+    if (is_line_end(*at) || starts_comment(*at)) return at;
+    if (!is_digit(*at)) {
+      const std::string_view type = word_at(at);
+      if (type == "n" || type == "v") return at;
+      if (type == "p") throw text_fault{at, "the file has a second problem line"};
+      if (type != "a" && type != "e") {
+        throw text_fault{at,
+                         quote(type) + " does not start a DIMACS line; an edge starts with a or e"};
+      }
+      at = skip_blanks(at + 1);
+    }
+    const std::uint64_t from = take_vertex(at, vertices_);
+    const std::uint64_t to = take_vertex(at, vertices_);
+    ids_.push_back(from);
+    ids_.push_back(to);
+    return at;
+  }
+
+  id_range vertices_;
+  std::int64_t& edges_;
+  const batch_consumer& consume_;
+  std::vector<std::uint64_t> ids_;
+};
+
+}  // namespace
+
+graph_file_summary stream_dimacs(line_reader& lines, const graph_read_options& options,
+                                 const batch_consumer& consume) {
+  const input& content = lines.content();
+  const problem_line problem = read_problem_line(lines);
+  check_allowed(problem.vertices, options.allowed_ids, content, problem.line);
+  graph_file_summary summary;
+  summary.declared.plain = problem.vertices;
+  parse_chunks(lines, options, [&] {
+    return std::make_unique<dimacs_parser>(problem.vertices, summary.edges, consume);
+  });
+  if (summary.edges == problem.edges) return summary;
+
+  const std::string mismatch = fmt::format("the problem line declares {}, but the file has {}",
+                                           counted(problem.edges, "edge"), summary.edges);
+  // The colouring benchmarks count an edge once or twice, whichever way they list it.
+  const bool by_direction = 2 * summary.edges == problem.edges ||
+                            (summary.edges % 2 == 0 && summary.edges / 2 == problem.edges);
+  if (!by_direction || !problem.undirected) content.fail(problem.line, mismatch);
+  warn(options, content, problem.line, mismatch + "; one of the two may count both directions");
+  return summary;
+}
+
+}  // namespace skerry::detail

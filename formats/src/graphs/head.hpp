@@ -1,0 +1,56 @@
+// The head of an edge list, from which everything about its form is inferred.
+#pragma once
+
+#include "graphs/records.hpp"
+#include "text/line_reader.hpp"
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace skerry::detail {
+
+constexpr bool is_comment_mark(char c) { return c == '#' || c == '%'; }
+
+// Whether a line that starts with a comment mark might be data: the mark is joined to a word.
+bool is_joined_mark(std::string_view line);
+
+struct numbered_line {
+  std::string text;
+  std::int64_t line = 0;
+};
+
+struct sample_row : record {
+  std::int64_t line = 0;
+  std::int64_t last_line = 0;
+  // The first line of it, trimmed.
+  std::string_view text;
+};
+
+// Its size is fixed, so nothing inferred from it depends on how the body is cut into chunks.
+class file_head {
+ public:
+  // Reads past the leading blank lines and certain comments, and looks at what follows.
+  explicit file_head(line_reader& lines);
+
+  // The lines with a comment mark that come before the first without one.
+  [[nodiscard]] const std::vector<numbered_line>& comments() const { return comments_; }
+  // The records that are neither blank nor marked; or, if all are marked, those that might be data.
+  [[nodiscard]] std::vector<sample_row> rows(char separator) const;
+
+ private:
+  void keep_comment(std::string_view text, std::int64_t line);
+  [[nodiscard]] std::vector<sample_row> split(char separator, bool with_marked) const;
+
+  std::vector<numbered_line> comments_;
+  // Whole lines, padded as a chunk is.
+  std::string text_;
+  std::int64_t first_line_ = 0;
+};
+
+// The fields of one line, unescaped, up to the last that is not empty.
+std::vector<std::string> split_names(std::string_view line, char separator);
+std::vector<std::string> names_of(const record& row);
+
+}  // namespace skerry::detail

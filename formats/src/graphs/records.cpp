@@ -1,0 +1,111 @@
+#include "graphs/records.hpp"
+
+#include "text/digits.hpp"
+#include "text/lines.hpp"
+#include "text/tokens.hpp"
+
+namespace skerry::detail {
+namespace {
+
+bool ends_field(char c, char separator) {
+  return c == separator || is_line_end(c) || (separator == blanks && c == '\t');
+}
+
+const char* skip_padding(const char* at, char separator) {
+  while (*at == ' ' || (*at == '\t' && separator != '\t')) ++at;
+  return at;
+}
+
+const char* find_field_end(const char* at, char separator) {
+  for (;; ++at) {
+    at = find_byte_or_control(at, separator);
+    if (ends_field(*at, separator)) return at;
+  }
+}
+
+// The quote that closes a field whose text starts at `at`, or `end`.
+const char* find_closing_quote(const char* at, const char* end, bool& spans_lines) {
+  for (; at != end; ++at) {
+    at = find_byte_or_control(at, '"');
+    spans_lines = spans_lines || is_line_end(*at);
+    if (*at != '"') continue;
+    if (at[1] != '"') return at;
+    ++at;
+  }
+  return end;
+}
+
+// Reads a field that starts with a quote, and returns where it stops.
+const char* read_quoted(const char* at, const char* end, char separator, field& out, record& row) {
+  bool spans_lines = false;
+  const char* const close = find_closing_quote(at + 1, end, spans_lines);
+  if (close == end) {
+    row.end = record_end::open;
+    return end;
+  }
+  row.spans_lines = row.spans_lines || spans_lines;
+  const char* const stop = find_field_end(close + 1, separator);
+  if (skip_padding(close + 1, separator) >= stop) {
+    out = {.text = {at + 1, close}, .quoted = true};
+  } else {
+    out = {.text = {at, stop}, .malformed = true};
+    if (spans_lines) row.end = record_end::stray_quote;
+  }
+  return stop;
+}
+
+// NetworkX ends a line with a dictionary, which may hold anything.
+bool starts_attributes(const char* at, std::size_t column) {
+  return at[0] == '{' && column > 0 && (at[1] == '\'' || at[1] == '"');
+}
+
+}  // namespace
+
+std::string field::unescaped() const {
+  std::string result;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    result += text[i];
+    if (quoted && text[i] == '"') ++i;
+  }
+  return result;
+}
+
+void split_record(const char* at, const char* end, char separator, std::size_t kept, record& row) {
+  row.fields.clear();
+  row.width = 0;
+  row.end = record_end::closed;
+  row.spans_lines = false;
+  for (std::size_t column = 0;; ++column, ++at) {
+    at = skip_padding(at, separator);
+    field next;
+    if (*at == '"') {
+      at = read_quoted(at, end, separator, next, row);
+      if (row.end == record_end::open) return;
+    } else {
+      const char* const start = at;
+      at = find_field_end(at, starts_attributes(at, column) ? '\n' : separator);
+      next.text = trimmed({start, at});
+    }
+    if (column < kept) row.fields.push_back(next);
+    if (!next.text.empty()) row.width = column + 1;
+    if (is_line_end(*at) || row.end != record_end::closed) break;
+  }
+  row.next = past_line_end(find_field_end(at, '\n'));
+}
+
+std::string separator_name(char separator) {
+  switch (separator) {
+    case blanks:
+      return "spaces";
+    case '\t':
+      return "tabs";
+    case ',':
+      return "commas";
+    case ';':
+      return "semicolons";
+    default:
+      return quote({&separator, 1});
+  }
+}
+
+}  // namespace skerry::detail

@@ -1,0 +1,63 @@
+// The sizes that an edge list states about itself, which only its end can confirm.
+#pragma once
+
+#include "graphs/head.hpp"
+
+#include <skerry/formats/detail/graph_stream.hpp>
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace skerry::detail {
+
+// Three numbers: rows, columns and entries as in Matrix Market, or edges and then the vertices of
+// each side as in KONECT.
+struct size_line {
+  std::array<std::int64_t, 3> counts{};
+  std::int64_t line = 0;
+  // Outside a comment, it is an edge if its counts prove wrong.
+  bool held = false;
+  bool wider_than_data = false;
+};
+
+struct stated_counts {
+  bool konect = false;
+  bool bipartite = false;
+  std::optional<size_line> size;
+  // From SNAP's `# Nodes: 5 Edges: 7`.
+  std::optional<std::int64_t> vertices;
+  std::optional<std::int64_t> edges;
+  std::int64_t edges_line = 0;
+  // The first line, if it is two numbers. It is an edge, though some files count that way.
+  std::optional<size_line> first_pair;
+};
+
+stated_counts read_stated_counts(std::span<const numbered_line> comments);
+
+// Returns whether the first row may be a size line, in which case `stated` holds it aside.
+bool hold_size_line(std::span<const sample_row> data, const std::string& file_name,
+                    stated_counts& stated);
+
+// What the lines of an edge list turned out to hold.
+struct edge_totals {
+  std::int64_t edges = 0;
+  // Of the first and of the second ids. An id that is not a natural number counts as the largest.
+  std::array<std::uint64_t, 2> largest{};
+  bool has_zero = false;
+};
+
+struct count_verdict {
+  graph_file_summary summary;
+  // The held line, when it is an edge after all. The summary counts it.
+  std::optional<std::array<std::uint64_t, 2>> late_edge;
+  std::vector<read_warning> warnings;
+};
+
+count_verdict judge_counts(const stated_counts& stated, const edge_totals& found,
+                           const input& content);
+
+}  // namespace skerry::detail
