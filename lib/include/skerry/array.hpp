@@ -33,9 +33,9 @@ class view {
   view(Range&& range) noexcept  // NOLINT(bugprone-forwarding-reference-overload)
       : view(std::ranges::data(range), std::ranges::size(range)) {}
 
-  [[nodiscard]] T* data() const noexcept { return data_; }
-  [[nodiscard]] std::size_t size() const noexcept { return size_; }
-  [[nodiscard]] bool empty() const noexcept { return size_ == 0; }
+  [[nodiscard]] constexpr T* data() const noexcept { return data_; }
+  [[nodiscard]] constexpr std::size_t size() const noexcept { return size_; }
+  [[nodiscard]] constexpr bool empty() const noexcept { return size_ == 0; }
   /// The `count` items from `first` on, which must lie inside this view.
   [[nodiscard]] view subview(std::size_t first, std::size_t count) const noexcept {
     return view(data_ + first, count);

@@ -49,6 +49,22 @@ void for_each(const cpu& host, std::int64_t count, const Body& body) {
   });
 }
 
+// Sets bit i of `words` to `holds(i)` for each i below `count`, and clears the rest of the last
+// word.
+template <class Predicate>
+void pack_bits(const cpu& host, std::int64_t count, std::uint32_t* words, const Predicate& holds) {
+  constexpr int word_bits = 32;
+  for_each_range(host, count, items_per_task, [&](std::int64_t first, std::int64_t last) {
+    for (std::int64_t start = first; start < last; start += word_bits) {
+      std::uint32_t word = 0;
+      for (std::int64_t i = start; i < std::min(last, start + word_bits); ++i) {
+        word |= std::uint32_t{holds(i)} << (i - start);
+      }
+      words[start / word_bits] = word;
+    }
+  });
+}
+
 template <class T>
 void clear(const cpu& host, T* items, std::size_t count) {
   for_each(host, static_cast<std::int64_t>(count), [=](std::int64_t i) { items[i] = T{}; });

@@ -22,6 +22,15 @@ __device__ inline std::int64_t thread_in_grid() {
 __device__ inline std::int64_t threads_in_grid() { return std::int64_t{gridDim.x} * blockDim.x; }
 __device__ inline int lane_in_warp() { return static_cast<int>(threadIdx.x % warp_size); }
 
+inline int tune(const char* name, int otherwise) {
+  const char* value = getenv(name);
+  return value ? atoi(value) : otherwise;
+}
+inline void (*tracer)(const gpu&, const char*) = nullptr;
+inline void trace(const gpu& on, const char* name) {
+  if (tracer) tracer(on, name);
+}
+
 struct geometry {
   std::int64_t blocks = 1;
   int block_size = default_block_size;
@@ -49,16 +58,29 @@ void launch(const gpu& on, void (*kernel)(Parameters...), geometry shape,
   check(cudaLaunchKernelEx(&configuration, kernel, arguments...), doing);
 }
 
-template <class Body>
+// A thread takes `Items` items, a block's width apart.
+template <int Items, class Body>
 __global__ void for_each_kernel(std::int64_t count, Body body) {
-  const std::int64_t i = thread_in_grid();
-  if (i < count) body(i);
+  std::int64_t i = std::int64_t{blockIdx.x} * (Items * default_block_size) + threadIdx.x;
+#pragma unroll
+  for (int item = 0; item < Items; ++item, i += default_block_size) {
+    if (i < count) body(i);
+  }
 }
 
-// Calls `body(i)` for each i below `count`, a thread each, starting them in about that order.
+// Calls `body(i)` for each i below `count`, starting them in about that order. The lanes of a warp
+// get neighbouring items.
 template <class Body>
 void for_each(const gpu& on, std::int64_t count, const Body& body) {
-  launch(on, for_each_kernel<Body>, {.blocks = divide_up(count, default_block_size)}, count, body);
+  // With one light item a thread, a long loop waits on the device to start its blocks.
+  constexpr std::int64_t long_loop = std::int64_t{1} << 22;
+  constexpr int items = 4;
+  if (count < long_loop * tune("LONG", 1)) {
+    launch(on, for_each_kernel<1, Body>, {divide_up(count, default_block_size)}, count, body);
+  } else {
+    launch(on, for_each_kernel<items, Body>, {divide_up(count, items * default_block_size)}, count,
+           body);
+  }
 }
 
 // Cuts 0 to `count` into ranges of `length` and calls `body(first, last)` for each.
@@ -66,6 +88,16 @@ template <class Body>
 void for_each_range(const gpu& on, std::int64_t count, std::int64_t length, const Body& body) {
   for_each(on, divide_up(count, length), [=] __device__(std::int64_t range) {
     body(range * length, min(count, (range + 1) * length));
+  });
+}
+
+// Sets bit i of `words` to `holds(i)` for each i below `count`, and clears the rest of the last
+// word.
+template <class Predicate>
+void pack_bits(const gpu& on, std::int64_t count, std::uint32_t* words, const Predicate& holds) {
+  for_each(on, divide_up(count, warp_size) * warp_size, [=] __device__(std::int64_t i) {
+    const std::uint32_t word = __ballot_sync(whole_warp, i < count && holds(i));
+    if (lane_in_warp() == 0) words[i / warp_size] = word;
   });
 }
 

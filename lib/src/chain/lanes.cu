@@ -1,0 +1,132 @@
+// The CSR product for rows of similar length: each row gets the same few lanes of a warp, so
+// nothing is read but the matrix itself, and nothing passes through shared memory.
+#include "backend/portable.hpp"
+#include "chain/csr_arrays.hpp"
+#include "chain/numbers.cuh"
+#include "chain/stage.hpp"
+
+#include <bit>
+
+namespace skerry::detail {
+namespace {
+
+// A lane has this many entries in flight, which is what fills the memory system.
+constexpr int entries_per_step = 4;
+
+template <int Lanes, scalar T, offset Offset>
+__global__ void __launch_bounds__(default_block_size)
+    multiply_rows(csr_arrays<T, Offset> matrix, const number<T>* __restrict__ x,
+                  number<T>* __restrict__ y) {
+  using position = std::make_unsigned_t<Offset>;
+  const std::int64_t row = thread_in_grid() / Lanes;
+  const bool exists = row < matrix.rows;
+  const position first = exists ? matrix.offsets[row] : 0;
+  const position last = exists ? matrix.offsets[row + 1] : 0;
+
+  number<T> sum{};
+#pragma unroll 1
+  for (position i = first + threadIdx.x % Lanes; i < last; i += Lanes * entries_per_step) {
+    index_t columns[entries_per_step]{};
+    number<T> values[entries_per_step]{};
+    number<T> factors[entries_per_step]{};
+#pragma unroll
+    for (int k = 0; k < entries_per_step; ++k) {
+      if (i + k * Lanes < last) columns[k] = stream(matrix.columns + i + k * Lanes);
+    }
+#pragma unroll
+    for (int k = 0; k < entries_per_step; ++k) {
+      if (i + k * Lanes < last) values[k] = stream(matrix.values + i + k * Lanes);
+    }
+#pragma unroll
+    for (int k = 0; k < entries_per_step; ++k) {
+      if (i + k * Lanes < last) factors[k] = x[columns[k]];
+    }
+#pragma unroll
+    for (int k = 0; k < entries_per_step; ++k) sum = sum + values[k] * factors[k];
+  }
+  sum = sum_lanes<Lanes>(sum);
+  if (exists && threadIdx.x % Lanes == 0) y[row] = sum;
+}
+
+template <scalar T, offset Offset>
+class lanes_on_gpu final : public stage<T> {
+ public:
+  lanes_on_gpu(gpu on, csr_arrays<T, Offset> matrix, int lanes)
+      : on_(std::move(on)), matrix_(matrix), lanes_(lanes) {}
+
+  void apply(const T* x, T* y) override {
+    static constexpr std::array kernels{multiply_rows<1, T, Offset>,  multiply_rows<2, T, Offset>,
+                                        multiply_rows<4, T, Offset>,  multiply_rows<8, T, Offset>,
+                                        multiply_rows<16, T, Offset>, multiply_rows<32, T, Offset>};
+    launch(on_, kernels[std::countr_zero(static_cast<unsigned>(lanes_))],
+           {divide_up(std::int64_t{matrix_.rows} * lanes_, default_block_size)}, matrix_,
+           as_numbers(x), as_numbers(y));
+  }
+
+  [[nodiscard]] std::string layout() const override {
+    return "csr-lanes-" + std::to_string(lanes_);
+  }
+
+ private:
+  gpu on_;
+  csr_arrays<T, Offset> matrix_;
+  int lanes_;
+};
+
+// A warp takes as many steps as the longest of its rows.
+struct warp_steps {
+  counter total;
+  counter most;
+};
+
+template <offset Offset>
+warp_steps count_steps(const gpu& on, const Offset* offsets, std::int64_t rows, int lanes) {
+  auto result = zeros<warp_steps>(on, 1);
+  warp_steps* counted = result.data();
+  const int rows_per_warp = warp_size / lanes;
+  const auto count_range = [=] __device__(std::int64_t first, std::int64_t last) {
+    warp_steps own{};
+    for (; first < last; first += rows_per_warp) {
+      Offset longest = 0;
+      for (std::int64_t row = first; row < min(last, first + rows_per_warp); ++row) {
+        longest = max(longest, offsets[row + 1] - offsets[row]);
+      }
+      const counter steps = divide_up(longest, lanes * entries_per_step);
+      own = {own.total + steps, max(own.most, steps)};
+    }
+    atomicAdd(&counted->total, own.total);
+    atomicMax(&counted->most, own.most);
+  };
+  for_each_range(on, rows, 4 * warp_size, count_range);
+  return read_item(on, counted);
+}
+
+}  // namespace
+
+template <scalar T, offset Offset>
+stage_pointer<T> plan_lanes(const gpu& on, csr_view<T, gpu, Offset> matrix) {
+  const csr_arrays<T, Offset> arrays(matrix);
+  const std::int64_t mean_length = divide_up(arrays.entries, std::max(arrays.rows, 1));
+  int lanes = 1;
+  while (lanes < warp_size && lanes * entries_per_step * 100 < mean_length * tune("LANES", 100))
+    lanes *= 2;
+
+  // Lanes must not idle for most of their steps, and no warp may still run long after the rest.
+  constexpr int resident_warps_per_multiprocessor = 64;
+  constexpr counter steps_worth_a_second_launch = 4;
+  const warp_steps steps = count_steps(on, arrays.offsets, arrays.rows, lanes);
+  const counter full_steps = divide_up(arrays.entries + arrays.rows, warp_size * entries_per_step);
+  const counter steps_per_warp =
+      steps.total / (on.state()->multiprocessors * resident_warps_per_multiprocessor);
+  const bool busy = steps.total <= 3 * full_steps;
+  const bool even = steps.most <= steps_worth_a_second_launch + steps_per_warp / 2;
+  if (!busy || !even || tune("BALANCED", 0)) return nullptr;
+  return std::make_unique<lanes_on_gpu<T, Offset>>(on, arrays, lanes);
+}
+
+#define SKERRY_INSTANTIATE(T)                                                       \
+  template stage_pointer<T> plan_lanes(const gpu&, csr_view<T, gpu, std::int32_t>); \
+  template stage_pointer<T> plan_lanes(const gpu&, csr_view<T, gpu, std::int64_t>);
+SKERRY_FOR_EACH_SCALAR(SKERRY_INSTANTIATE)
+
+}  // namespace skerry::detail
