@@ -55,16 +55,22 @@ class input {
   bool is_npy_ = false;
 };
 
-// Returns `read(content)` for the file at `path`, and puts the blame for a fault where it belongs.
+// Returns `read()`, which reads `content`, and puts the blame for a fault where it belongs.
 template <class Read>
-auto read_input(const std::string& path, Read&& read) {
-  input content(path);
+auto blaming_packing(input& content, Read&& read) {
   try {
-    return read(content);
+    return read();
   } catch (const input_error&) {
     content.check_packing();
     throw;
   }
+}
+
+// Returns `read(content)` for the file at `path`, likewise.
+template <class Read>
+auto read_input(const std::string& path, Read&& read) {
+  input content(path);
+  return blaming_packing(content, [&] { return read(content); });
 }
 
 }  // namespace skerry::detail

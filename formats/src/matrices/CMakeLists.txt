@@ -1,0 +1,14 @@
+skerry_sources(
+  skerry_formats
+  SOURCES market_entries.cpp
+          market_header.cpp
+          market_line.cpp
+          market_matrix.cpp
+          matrix_file.cpp
+          matrix_graphs.cpp
+          npy.cpp
+          number_table.cpp
+          symmetry.cpp
+          values.cpp
+          writers.cpp)
+target_link_libraries(skerry_formats PRIVATE skerry_internals)

@@ -1,0 +1,195 @@
+#include "matrices/market_entries.hpp"
+
+#include "matrices/market_line.hpp"
+#include "text/pipeline.hpp"
+
+#include <fmt/core.h>
+
+#include <memory>
+#include <ranges>
+#include <vector>
+
+namespace skerry::detail {
+namespace {
+
+// Calls `visit(text, line)` for the lines of a placed chunk that hold data.
+template <class Visitor>
+void for_each_data_line(const chunk& piece, const Visitor& visit) {
+  std::int64_t line = piece.first_line;
+  for (std::string_view rest = piece.text; !rest.empty(); ++line) {
+    const std::string_view text = take_line(rest);
+    if (!holds_no_data(text)) visit(text, line);
+  }
+}
+
+// Gives the positions of an array's values, from number `first` on.
+void locate_array_values(const market_header& header, std::int64_t first, std::span<index_t> rows,
+                         std::span<index_t> columns) {
+  const std::int64_t slope = header.is_mirrored() ? 1 : 0;
+  const std::int64_t gap = header.symmetry == market_symmetry::skew_symmetric ? 1 : 0;
+  const auto top_row = [&](std::int64_t column) { return slope * column + gap; };
+  const auto values_before = [&](std::int64_t column) {
+    return column * (header.rows - gap) - slope * column * (column - 1) / 2;
+  };
+  index_t column = *std::ranges::partition_point(
+      std::views::iota(index_t{0}, header.columns),
+      [&](std::int64_t candidate) { return values_before(candidate + 1) <= first; });
+  std::int64_t row = top_row(column) + first - values_before(column);
+  for (std::size_t i = 0; i < rows.size(); ++i, ++row) {
+    if (row == header.rows) row = top_row(++column);
+    rows[i] = static_cast<index_t>(row);
+    columns[i] = column;
+  }
+}
+
+std::string promise_of(const market_header& header) {
+  if (!header.is_array) {
+    return fmt::format("the size line promises {} {}", header.entries,
+                       header.entries == 1 ? "entry" : "entries");
+  }
+  return fmt::format("a {} x {} {} array holds {}", header.rows, header.columns,
+                     name_of(header.symmetry), counted(header.entries, "value"));
+}
+
+std::string why_surplus(const market_header& header) {
+  const std::string cause = promise_of(header) + ", and this is one more";
+  if (!header.is_array || !header.is_mirrored()) return cause;
+  return cause + (header.symmetry == market_symmetry::skew_symmetric
+                      ? "; the diagonal and the upper triangle must be left out"
+                      : "; the upper triangle must be left out");
+}
+
+// What the chunks that have been placed add up to.
+struct file_totals {
+  std::int64_t entries = 0;
+  market_oddities<file_tally> oddities;
+};
+
+template <scalar T>
+class entry_parser final : public chunk_parser {
+ public:
+  entry_parser(const market_header& header, const entry_sink<T>& sink, file_totals& totals)
+      : header_(header), sink_(sink), totals_(totals) {}
+
+  void parse(const chunk& piece) override {
+    count_ = 0;
+    oddities_ = {};
+    if (std::ssize(values_) < piece.lines) {
+      rows_.resize(piece.lines);
+      columns_.resize(piece.lines);
+      values_.resize(piece.lines);
+    }
+    for (const char* at = piece.begin(); at != piece.end();) {
+      market_entry<real_of<T>> entry;
+      if (const char* next = read_plain_entry(header_, at, piece.end(), entry)) {
+        keep(entry);
+        at = next;
+      } else {
+        at = parse_unusual_line(piece, at);
+      }
+    }
+  }
+
+  void place(const chunk& piece) override {
+    first_ = totals_.entries;
+    has_surplus_ = count_ > header_.entries - first_;
+    if (has_surplus_) count_ = header_.entries - first_;
+    if (sink_.lines != nullptr) record_lines(piece, *sink_.lines);
+    totals_.entries += count_;
+    totals_.oddities.fractions.add(oddities_.fractions, piece);
+    totals_.oddities.pattern_values.add(oddities_.pattern_values, piece);
+    totals_.oddities.underflows.add(oddities_.underflows, piece);
+    if (sink_.announce) sink_.announce(totals_.entries);
+  }
+
+  void consume(const chunk& piece) override {
+    if (count_ > 0) {
+      const auto rows = std::span(rows_).first(count_);
+      const auto columns = std::span(columns_).first(count_);
+      if (header_.is_array) locate_array_values(header_, first_, rows, columns);
+      sink_.take({first_, rows, columns, std::span(values_).first(count_)});
+    }
+    if (!has_surplus_) return;
+    std::int64_t seen = 0;
+    for_each_data_line(piece, [&](std::string_view text, std::int64_t /*line*/) {
+      if (seen++ == count_) throw text_fault{std::to_address(text.begin()), why_surplus(header_)};
+    });
+  }
+
+ private:
+  void keep(const market_entry<real_of<T>>& entry) {
+    rows_[count_] = entry.row;
+    columns_[count_] = entry.column;
+    values_[count_++] = make_scalar<T>(entry.parts[0], entry.parts[1]);
+  }
+
+  const char* parse_unusual_line(const chunk& piece, const char* at) {
+    std::string_view rest(at, piece.end());
+    const std::string_view line = take_line(rest);
+    const bool is_cut = piece.unterminated && rest.empty();
+    if (!holds_no_data(line)) keep(read_entry<real_of<T>>(header_, line, is_cut, oddities_));
+    return std::to_address(rest.begin());
+  }
+
+  void record_lines(const chunk& piece, entry_lines& lines) const {
+    if (count_ == piece.lines) {
+      lines.start_run(first_, piece.first_line);
+      return;
+    }
+    std::int64_t entry = first_;
+    for_each_data_line(piece, [&](std::string_view /*text*/, std::int64_t line) {
+      if (entry < first_ + count_) lines.start_run(entry++, line);
+    });
+  }
+
+  const market_header header_;
+  const entry_sink<T>& sink_;
+  file_totals& totals_;
+
+  // The current chunk's entries are the first `count_` of these.
+  std::vector<index_t> rows_;
+  std::vector<index_t> columns_;
+  std::vector<T> values_;
+  std::int64_t count_ = 0;
+  std::int64_t first_ = 0;
+  bool has_surplus_ = false;
+  market_oddities<chunk_tally> oddities_;
+};
+
+void warn_of(const market_oddities<file_tally>& oddities, const read_options& options,
+             const input& content) {
+  if (const file_tally& seen = oddities.fractions; seen.count > 0) {
+    warn(options, content, seen.first_line,
+         fmt::format("the banner says integer; kept {} with a fraction, such as {}",
+                     counted(seen.count, "value"), seen.example));
+  }
+  if (const file_tally& seen = oddities.pattern_values; seen.count > 0) {
+    warn(options, content, seen.first_line,
+         fmt::format("the banner says pattern; ignored {}, such as {}",
+                     counted(seen.count, "value"), seen.example));
+  }
+  warn_of_underflows(options, content, oddities.underflows);
+}
+
+}  // namespace
+
+template <scalar T>
+void stream_entries(line_reader& lines, const market_header& header, const read_options& options,
+                    const entry_sink<T>& sink) {
+  file_totals totals;
+  const std::int64_t last_line = parse_chunks(
+      lines, options, [&] { return std::make_unique<entry_parser<T>>(header, sink, totals); });
+  if (totals.entries < header.entries) {
+    lines.content().fail(header.size_line,
+                         fmt::format("{}, but the file ends after {} (line {})", promise_of(header),
+                                     totals.entries, last_line));
+  }
+  warn_of(totals.oddities, options, lines.content());
+}
+
+#define SKERRY_INSTANTIATE(T)                                                           \
+  template void stream_entries(line_reader&, const market_header&, const read_options&, \
+                               const entry_sink<T>&);
+SKERRY_FOR_EACH_SCALAR(SKERRY_INSTANTIATE)
+
+}  // namespace skerry::detail

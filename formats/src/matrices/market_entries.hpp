@@ -1,0 +1,40 @@
+// Parses the entries of a Matrix Market file in parallel, as they are stored.
+#pragma once
+
+#include "matrices/entry_lines.hpp"
+#include "matrices/market_header.hpp"
+
+#include <cstdint>
+#include <functional>
+#include <span>
+
+namespace skerry::detail {
+
+// Consecutive entries, with indices from 0. Those of an array have their positions too.
+template <scalar T>
+struct entry_batch {
+  // The number of entries before them in the file.
+  std::int64_t first = 0;
+  std::span<const index_t> rows;
+  std::span<const index_t> columns;
+  std::span<const T> values;
+};
+
+template <scalar T>
+struct entry_sink {
+  // Optional. Told, by one thread at a time and before any `take` that needs it, how many entries
+  // there are so far. That is never more than the header declares.
+  std::function<void(std::int64_t)> announce;
+  // Called from several threads at once.
+  std::function<void(const entry_batch<T>&)> take;
+  // Optional.
+  entry_lines* lines = nullptr;
+};
+
+// Reads what follows the header. When it throws for a line, every announced entry has been taken.
+// A complex file needs a complex `T`.
+template <scalar T>
+void stream_entries(line_reader& lines, const market_header& header, const read_options& options,
+                    const entry_sink<T>& sink);
+
+}  // namespace skerry::detail
