@@ -2,6 +2,7 @@
 
 #include "graphs/readers.hpp"
 #include "graphs/sniff.hpp"
+#include "matrices/matrix_graphs.hpp"
 #include "text/warnings.hpp"
 
 namespace skerry::detail {
@@ -32,9 +33,13 @@ graph_file_summary stream_content(input& content, const graph_read_options& opti
       return stream_metis(lines, options, consume);
     case graph_format::dimacs:
       return stream_dimacs(lines, options, consume);
-    default:
-      content.fail(0, "this format cannot be read as a graph");
+    case graph_format::matrix_market:
+      return stream_market_graph(lines, options, consume);
+    case graph_format::npy:
+      break;
   }
+  if (!content.is_npy()) content.fail(0, "this is text, not a .npy file; leave out --format");
+  return stream_npy_graph(content, options, consume);
 }
 
 }  // namespace

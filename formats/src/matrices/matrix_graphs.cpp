@@ -1,6 +1,7 @@
 #include "matrices/matrix_graphs.hpp"
 
 #include "backend/cpu_loops.hpp"
+#include "graphs/declared.hpp"
 #include "matrices/market_entries.hpp"
 #include "matrices/npy.hpp"
 #include "text/warnings.hpp"
@@ -15,17 +16,8 @@
 namespace skerry::detail {
 namespace {
 
-bool holds(const id_range& range, std::uint64_t id) {
-  return id - range.first < static_cast<std::uint64_t>(range.count);
-}
-
-std::string describe(const id_range& range) {
-  return fmt::format("{} to {}", range.first,
-                     static_cast<std::int64_t>(range.first) + range.count - 1);
-}
-
-declared_ids declare_vertices(const input& content, const market_header& header,
-                              const std::optional<id_range>& allowed) {
+declared_ids declared_by(const input& content, const market_header& header,
+                         const std::optional<id_range>& allowed) {
   const auto refuse = [&](const std::string& why) {
     content.fail(header.size_line,
                  fmt::format("the matrix is {} x {}, {}", header.rows, header.columns, why));
@@ -38,10 +30,7 @@ declared_ids declare_vertices(const input& content, const market_header& header,
     return {.plain = {}, .left = {1, header.rows}, .right = {1, header.columns}};
   }
   const id_range vertices{1, header.rows};
-  if (allowed && header.rows > 0 && !(holds(*allowed, 1) && holds(*allowed, header.rows))) {
-    refuse(fmt::format("so its vertices are {}, not within {}", describe(vertices),
-                       describe(*allowed)));
-  }
+  check_allowed(vertices, allowed, content, header.size_line);
   return {.plain = vertices, .left = {}, .right = {}};
 }
 
@@ -121,8 +110,9 @@ class npy_edges {
     const auto value = std::is_signed_v<Number>
                            ? static_cast<std::uint64_t>(static_cast<std::int64_t>(id))
                            : static_cast<std::uint64_t>(id);
-    if (const auto& allowed = options_.allowed_ids; allowed && !holds(*allowed, value)) {
-      refuse("is outside the vertices " + describe(*allowed));
+    if (const auto& allowed = options_.allowed_ids; allowed && !is_within(value, *allowed)) {
+      content_.fail(0, fmt::format("row {} of the array: {}", edge + 1,
+                                   outside_message(fmt::format("{}", id), *allowed)));
     }
     return value;
   }
@@ -152,7 +142,7 @@ graph_file_summary stream_market_graph(line_reader& lines, const graph_read_opti
   const market_header header = read_market_header(lines, options);
   graph_file_summary summary;
   summary.edges = header.entries;
-  summary.declared = declare_vertices(content, header, options.allowed_ids);
+  summary.declared = declared_by(content, header, options.allowed_ids);
   if (header.is_array) {
     warn(options, content, 0, "the file is a dense array, so every value is an edge, zeros too");
   }
