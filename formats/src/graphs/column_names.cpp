@@ -48,7 +48,7 @@ constexpr std::size_t longest_name = 64;
 std::string normal_form(std::string_view name) {
   std::string result = name.size() <= longest_name ? lower_case(trimmed(name)) : "";
   std::ranges::replace_if(result, [](char c) { return contains(" .-:", c); }, '_');
-  return result;
+  return result.erase(0, result.find_first_not_of('_'));
 }
 
 // A column whose name holds one of a naming's words, and the name without that word.

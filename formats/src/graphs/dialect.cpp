@@ -15,9 +15,6 @@
 namespace skerry::detail {
 namespace {
 
-// In order of preference. An id may well hold a later one, but hardly an earlier.
-constexpr std::string_view separators = "\t;, ";
-
 // The head as one separator would have it.
 struct reading {
   char separator = blanks;
@@ -70,14 +67,14 @@ cleanness judge_despite_tabs(const reading& table, const sample_row& row) {
 
 cleanness judge(const reading& table, const sample_row& row) {
   const char separator = table.separator;
-  const std::string_view stronger = separators.substr(0, separators.find(separator));
   bool holds_comma = false;
   for (const std::size_t column : table.columns) {
     const field id = row[column];
     if (id.text.empty() || id.malformed || row.end != record_end::closed) return broken;
     if (id.quoted) continue;
-    if (id.text.find_first_of(stronger) != std::string_view::npos || contains(id.text, " {") ||
-        id.text.ends_with(',') || id.text.ends_with(';')) {
+    // Signs that the split fell inside another separator's field, or missed a separator.
+    if (id.text.ends_with(',') || id.text.ends_with(';') || contains(id.text, " {") ||
+        contains(id.text, '\t') || (separator == ',' && contains(id.text, ';'))) {
       return broken;
     }
     holds_comma = holds_comma || contains(id.text, ',');
@@ -103,7 +100,7 @@ std::pair<double, bool> merit(const reading& table) {
 reading best_reading(const file_head& head, std::optional<char> separator,
                      const graph_read_options& options) {
   if (separator) return read_with(*separator, head, options);
-  // When no separator gives any clean row, the message is best put in terms of spaces.
+  // Later candidates win ties: an id may well hold a space or a comma, but hardly a tab.
   reading best = read_with(blanks, head, options);
   for (const char candidate : {',', ';', '\t'}) {
     reading table = read_with(candidate, head, options);
@@ -154,7 +151,7 @@ void refuse_other_separators(const reading& table, const input& content) {
     return row.width > 2 && table.id(row, 1).find_first_not_of("-<>=:") == std::string_view::npos;
   };
   const auto splits_in_two = [](const sample_row& row) {
-    return contains(row[0].text, '|') && contains(row[1].text, '|');
+    return row.width == 2 || (contains(row[0].text, '|') && contains(row[1].text, '|'));
   };
   if (std::ranges::all_of(data, has_bar) && !std::ranges::all_of(data, splits_in_two)) {
     content.fail(data[0].line, "every line has a '|'; pass --separator '|', or --separator ' '");

@@ -5,6 +5,7 @@
 #include "graphs/head.hpp"
 #include "graphs/id_spelling.hpp"
 #include "graphs/plain_lines.hpp"
+#include "graphs/plain_run.hpp"
 #include "text/tokens.hpp"
 
 #include <fmt/core.h>
@@ -41,6 +42,7 @@ void edge_scanner::clear() {
 void edge_scanner::scan(const chunk& piece) {
   clear();
   piece_ = piece;
+  may_hold_zeros_ = has_plain_lines_ || contains(piece.text, '\0');
   values_.resize(std::max<std::size_t>(values_.size(), 2 * piece.lines));
   try {
     for (const char* at = piece.begin(); at != piece.end();) {
@@ -59,18 +61,19 @@ id_batch edge_scanner::batch() const {
           .bipartite = form_.stated.bipartite};
 }
 
-// Stops at the first line that needs a closer look. The zeros after the chunk are such a line.
-[[gnu::flatten]] const char* edge_scanner::scan_plain_lines(const char* at) {
-  const char separator = form_.separator;
-  const std::optional<id_range> allowed = options_.allowed_ids;
-  std::uint64_t* ids = values_.data() + count_;
-  while (const char* const next = read_plain_line(at, separator, ids)) {
-    if (allowed && !(is_within(ids[0], *allowed) && is_within(ids[1], *allowed))) break;
-    ids += 2;
-    at = next;
+// Stops at the first line that needs a closer look.
+const char* edge_scanner::scan_plain_lines(const char* at) {
+  std::uint64_t* const first = values_.data() + count_;
+  std::uint64_t* last = first;
+  const char* const next = read_plain_run(at, form_.separator, last);
+  const auto is_allowed = [&](std::uint64_t id) { return is_within(id, *options_.allowed_ids); };
+  if (options_.allowed_ids && !std::all_of(first, last, is_allowed)) {
+    // The read is about to fail. The slow path finds the line.
+    has_plain_lines_ = false;
+    return at;
   }
-  count_ = ids - values_.data();
-  return at;
+  count_ += last - first;
+  return next;
 }
 
 const char* edge_scanner::scan_line(const char* at) {
@@ -134,9 +137,9 @@ void edge_scanner::add_edge(std::string_view line) {
   // An unquoted separator inside a text id shifts the fields, and shows only in their number.
   if (form_.mostly_text && row_.width > form_.most_width) note(oddity::extra_fields, line);
   for (const int end : {0, 1}) {
-    const field id = row_[form_.columns[end]];
-    if (id.text.empty()) refuse_empty_id(end, line);
-    add_id(id, line.data());
+    const std::size_t column = form_.columns[end];
+    if (row_[column].text.empty()) refuse_empty_id(end, line);
+    add_id(row_.fields[column], line.data());
   }
 }
 
@@ -146,7 +149,7 @@ void edge_scanner::add_id(const field& id, const char* line) {
               "has text after its closing quote; quote all of it, and double its own");
   }
   spelled_id read;
-  if (const char* end = id.text.data(); !options_.text_ids) {
+  if (const char* end = id.text.data(); !options_.text_ids && !is_surely_text(id.text)) {
     const bool plain = take_plain_id(end, read.value) && end == id.text.data() + id.text.size();
     read = plain ? spelled_id{id_spelling::plain, false, read.value} : read_id(id.text);
   }
@@ -194,7 +197,8 @@ void edge_scanner::add_text(const field& id, const char* line) {
     length = text_.size() - position;
   }
   if (length > max_id_bytes) refuse_id(line, id.text, "is longer than the limit of 64 KiB");
-  if (contains(id.text, '\0')) refuse_id(line, id.text, "holds a zero byte: the file is damaged");
+  if (may_hold_zeros_ && contains(id.text, '\0'))
+    refuse_id(line, id.text, "holds a zero byte: the file is damaged");
   add_value(text_value(position, length), id_kind::text);
 }
 

@@ -71,6 +71,8 @@ class edge_scanner {
   bool has_plain_lines_;
 
   chunk piece_;
+  // Where text ids are the rule, one search of the chunk spares a search of each.
+  bool may_hold_zeros_ = true;
   record row_;
   // The first `count_` are in use. `kinds_` stays empty while every id is natural.
   std::vector<std::uint64_t> values_;

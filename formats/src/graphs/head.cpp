@@ -74,6 +74,8 @@ std::vector<sample_row> file_head::rows(char separator) const {
   if (!unmarked.empty()) return unmarked;
   auto marked = split(separator, true);
   std::erase_if(marked, [](const sample_row& row) { return row.width < 2; });
+  // One such line alone is more likely a remark.
+  if (marked.size() == 1 && separator == blanks) marked.clear();
   return marked;
 }
 

@@ -26,7 +26,11 @@ bool is_word(std::string_view token) {
          !is_one_of(lower_case(token), {"inf", "-inf", "infinity"}) && !token.starts_with('{');
 }
 
-bool is_unnamed(std::string_view name) { return name.empty() || name.starts_with("Unnamed: "); }
+// No name, or one that pandas or R gives to a column of row names.
+bool is_unnamed(std::string_view name) {
+  return name.starts_with("Unnamed: ") ||
+         is_one_of(name, {"", "...1", "index", "rownames", "edge_id"});
+}
 
 // Numbers from the first row on, missing values and a rare stray aside.
 bool is_number_column(row_span rows, std::size_t column) {

@@ -35,6 +35,7 @@ id_spelling spelling_of_word(std::string_view token) {
 }  // namespace
 
 spelled_id read_id(std::string_view token) {
+  if (token.empty() || is_letter(token.front())) return {spelling_of_word(token)};
   const decimal_number number = read_decimal(token);
   if (number.kind == number_kind::none) {
     return {is_rounded_with_comma(token) ? id_spelling::rounded : spelling_of_word(token)};

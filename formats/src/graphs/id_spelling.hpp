@@ -1,6 +1,8 @@
 // What a token of an edge list means as an id.
 #pragma once
 
+#include "text/digits.hpp"
+
 #include <cstdint>
 #include <string_view>
 
@@ -31,5 +33,14 @@ struct spelled_id {
 };
 
 spelled_id read_id(std::string_view token);
+
+// A quick test that spares most long text ids, such as UUIDs, a call of `read_id`.
+constexpr bool is_surely_text(std::string_view token) {
+  // Bit 6 is set in letters and in no digit, sign or point. A number has one letter at most.
+  if (token.size() < 2 * word_bytes) return false;
+  const std::uint64_t letters = (load_word(token.data()) & in_every_byte(0x40)) |
+                                (load_word(token.data() + word_bytes) & in_every_byte(0x40)) << 1;
+  return (letters & (letters - 1)) != 0;
+}
 
 }  // namespace skerry::detail

@@ -70,27 +70,31 @@ std::string field::unescaped() const {
   return result;
 }
 
-void split_record(const char* at, const char* end, char separator, std::size_t kept, record& row) {
+[[gnu::flatten]] void split_record(const char* at, const char* end, char separator,
+                                   std::size_t kept, record& row) {
   row.fields.clear();
   row.width = 0;
   row.end = record_end::closed;
   row.spans_lines = false;
   for (std::size_t column = 0;; ++column, ++at) {
     at = skip_padding(at, separator);
-    field next;
+    field ignored;
+    field& next = column < kept ? row.fields.emplace_back() : ignored;
     if (*at == '"') {
       at = read_quoted(at, end, separator, next, row);
       if (row.end == record_end::open) return;
     } else {
       const char* const start = at;
       at = find_field_end(at, starts_attributes(at, column) ? '\n' : separator);
-      next.text = trimmed({start, at});
+      const char* stop = at;
+      while (stop != start && is_blank(stop[-1])) --stop;
+      next.text = {start, stop};
     }
-    if (column < kept) row.fields.push_back(next);
     if (!next.text.empty()) row.width = column + 1;
     if (is_line_end(*at) || row.end != record_end::closed) break;
   }
-  row.next = past_line_end(find_field_end(at, '\n'));
+  while (!is_line_end(*at)) ++at;
+  row.next = past_line_end(at);
 }
 
 std::string separator_name(char separator) {

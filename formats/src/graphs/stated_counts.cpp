@@ -31,6 +31,17 @@ std::optional<std::int64_t> count_after(std::span<const std::string> words, std:
   return words.end() - found > 1 ? read_count(found[1]) : std::nullopt;
 }
 
+std::optional<size_line> as_counts(size_line pair, std::span<const sample_row> below) {
+  std::int64_t largest = 0;
+  for (const sample_row& row : below) {
+    for (const std::size_t column : {0, 1}) {
+      largest = std::max(largest, read_count(row[column].text).value_or(0));
+    }
+  }
+  if (pair.counts[0] < largest) std::swap(pair.counts[0], pair.counts[1]);
+  return pair.counts[0] >= largest && below.size() > 2 ? std::optional(pair) : std::nullopt;
+}
+
 bool within(const edge_totals& found, std::int64_t first, std::int64_t second) {
   return found.largest[0] <= std::uint64_t(first) && found.largest[1] <= std::uint64_t(second);
 }
@@ -94,7 +105,7 @@ bool hold_size_line(std::span<const sample_row> data, const std::string& file_na
                     stated_counts& stated) {
   if (data.empty()) return false;
   auto size = read_size_line(names_of(data.front()), data.front().line);
-  if (size && data.front().width == 2) stated.first_pair = size;
+  if (size && data.front().width == 2) stated.first_pair = as_counts(*size, data.subspan(1));
   if (!size || data.front().width != 3) return false;
   size->held = true;
   size->wider_than_data = usual_width(data.subspan(1)) == 2;
@@ -121,12 +132,11 @@ count_verdict judge_counts(const stated_counts& stated, const edge_totals& found
          fmt::format("the header states {}, but the file has {}", counted(*stated.edges, "edge"),
                      verdict.summary.edges)});
   }
-  if (const auto& pair = stated.first_pair; pair && found.edges > least_telling_count &&
-                                            std::ranges::count(pair->counts, found.edges - 1) > 0) {
+  if (const auto& pair = stated.first_pair; pair && pair->counts[1] == found.edges - 1) {
     verdict.warnings.push_back(
         {"", pair->line,
          "read this line as an edge, though it counts the lines below; if it is a size line, pass "
-         "--skip or --format"});
+         "--skip"});
   }
   return verdict;
 }

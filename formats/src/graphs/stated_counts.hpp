@@ -32,7 +32,8 @@ struct stated_counts {
   std::optional<std::int64_t> vertices;
   std::optional<std::int64_t> edges;
   std::int64_t edges_line = 0;
-  // The first line, if it is two numbers. It is an edge, though some files count that way.
+  // The first line, if it is two numbers and one bounds the ids below. It is an edge, though some
+  // files start with their vertex and edge counts. Its counts are the bound, then the other.
   std::optional<size_line> first_pair;
 };
 
