@@ -1,0 +1,139 @@
+#include "skerry-data/graph_files.hpp"
+
+#include "common/console.hpp"
+#include "common/text.hpp"
+
+#include <datasets/graphs.hpp>
+#include <datasets/ids.hpp>
+#include <skerry/formats/detail/graph_stream.hpp>
+#include <skerry/formats/detail/matrix_files.hpp>
+#include <skerry/formats/detail/text_blocks.hpp>
+
+#include <fmt/core.h>
+
+#include <array>
+#include <atomic>
+#include <functional>
+#include <mutex>
+
+namespace skerry::data {
+namespace {
+
+using datasets::graph_blocks;
+
+// A sum of these over edges depends on which edges there are, and not on their order.
+std::uint64_t fingerprint(std::string_view source, std::string_view target) {
+  const std::hash<std::string_view> hash;
+  return (hash(source) | 1) * (hash(target) | 1) + hash(source);
+}
+
+template <class T>
+std::string_view bytes_of(const T& value) {
+  return {reinterpret_cast<const char*>(&value), sizeof(value)};
+}
+
+class graph_writer {
+ public:
+  graph_writer(const app::common_options& common, const generate_options& chosen)
+      : common_(common),
+        chosen_(chosen),
+        graph_(chosen.spec, chosen.seed),
+        is_market_(detail::has_extension(chosen.output, ".mtx")),
+        is_npy_(detail::has_extension(chosen.output, ".npy")) {}
+
+  [[nodiscard]] vertex_t vertices() const { return graph_.vertices(); }
+
+  // Returns the number of edges.
+  std::int64_t write(detail::output_file& file) {
+    const cpu host = common_.host();
+    const std::int64_t edges = graph_.count_edges(host);
+    if (is_market_)
+      file.write(detail::coordinate_header("pattern", {vertices(), vertices()}, edges));
+    if (is_npy_) file.write(detail::npy_preamble("i8", edges, 2, /*column_major=*/false));
+    detail::write_blocks(host, file, graph_.blocks(),
+                         [&](std::int64_t block, detail::text_block& text) {
+                           std::array<edge, graph_blocks::max_block_edges> room;
+                           for (const edge each : graph_.fill(block, room)) append(each, text);
+                           if (!common_.quiet) show_progress(block);
+                         });
+    return edges;
+  }
+
+  // Reads the file as `ccomp` would, and says how it differs from what was written, if it does.
+  [[nodiscard]] std::optional<std::string> read_back() const {
+    std::atomic<std::uint64_t> read = 0;
+    detail::graph_read_options options;
+    options.threads = common_.threads;
+    detail::stream_graph(chosen_.output, options, [&](const detail::id_batch& batch) {
+      const auto id = [&](std::size_t i) {
+        return batch.kind(i) == detail::id_kind::text ? batch.text_of(i)
+                                                      : bytes_of(batch.values[i]);
+      };
+      std::uint64_t sum = 0;
+      for (std::size_t i = 0; i < batch.values.size(); i += 2) sum += fingerprint(id(i), id(i + 1));
+      read += sum;
+    });
+    if (read == written_) return std::nullopt;
+    return chosen_.output + " reads back as other edges";
+  }
+
+ private:
+  void append(edge each, detail::text_block& text) {
+    if (chosen_.ids == id_style::text) {
+      const std::array ids{datasets::text_id(each.source, chosen_.seed),
+                           datasets::text_id(each.target, chosen_.seed)};
+      text.append(bytes_of(ids[0]), '\t', bytes_of(ids[1]), '\n');
+      record(ids);
+      return;
+    }
+    const std::array ids{number_of(each.source), number_of(each.target)};
+    if (is_npy_) {
+      text.append(bytes_of(ids));
+    } else {
+      text.append(ids[0], chosen_.ids == id_style::sparse ? '\t' : ' ', ids[1], '\n');
+    }
+    record(ids);
+  }
+
+  [[nodiscard]] std::uint64_t number_of(vertex_t vertex) const {
+    if (chosen_.ids == id_style::sparse) return datasets::sparse_id(vertex, chosen_.seed);
+    return vertex + (is_market_ ? 1 : 0);
+  }
+
+  void record(const auto& ids) {
+    if (common_.verify) written_ += fingerprint(bytes_of(ids[0]), bytes_of(ids[1]));
+  }
+
+  void show_progress(std::int64_t block) {
+    const std::scoped_lock lock(speaking_);
+    app::show_progress(
+        fmt::format("writing {}: {}%", chosen_.output, 100 * block / graph_.blocks()));
+  }
+
+  const app::common_options& common_;
+  const generate_options& chosen_;
+  graph_blocks graph_;
+  bool is_market_;
+  bool is_npy_;
+  std::atomic<std::uint64_t> written_ = 0;
+  std::mutex speaking_;
+};
+
+}  // namespace
+
+bool write_graph(const app::common_options& common, const generate_options& chosen,
+                 app::report& report) {
+  detail::output_file file(chosen.output);
+  graph_writer writer(common, chosen);
+  const std::int64_t edges = writer.write(file);
+  file.commit();
+  report["vertices"] = writer.vertices();
+  report["edges"] = edges;
+  report.line("wrote",
+              fmt::format("{}: {} among {}", chosen.output, app::counted(edges, "edge", "edges"),
+                          app::counted(writer.vertices(), "vertex", "vertices")));
+  if (common.verify) report.verified("the file read back", writer.read_back());
+  return file.is_standard_output();
+}
+
+}  // namespace skerry::data
