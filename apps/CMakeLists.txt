@@ -1,1 +1,3 @@
 add_subdirectory(common)
+add_subdirectory(skerry-data)
+add_subdirectory(spmv-chain)

@@ -1,0 +1,33 @@
+// The command line of spmv-chain.
+#pragma once
+
+#include "common/options.hpp"
+
+#include <datasets/spec.hpp>
+#include <skerry/chain.hpp>
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace skerry::spmv_chain {
+
+enum class precision : std::uint8_t { f64, f32 };
+
+struct options {
+  app::common_options common;
+  // Either the matrices and then X, or a spec to generate.
+  std::vector<std::string> files;
+  std::optional<std::string> generate;
+  std::uint64_t seed = datasets::default_seed;
+  std::optional<std::string> output;
+  int repeat = 10;
+  chain_engine engine = chain_engine::automatic;
+  precision width = precision::f64;
+};
+
+// Nothing when `--help` or `--version` has been answered. Throws `usage_error`.
+std::optional<options> parse_options(int argc, const char* const* argv);
+
+}  // namespace skerry::spmv_chain
