@@ -17,5 +17,8 @@ endfunction()
 
 add_subdirectory(backend)
 add_subdirectory(apps)
+add_subdirectory(formats/bytes)
+add_subdirectory(formats/graphs)
 add_subdirectory(formats/output)
+add_subdirectory(formats/text)
 add_subdirectory(datasets)

@@ -258,8 +258,12 @@ dialect infer_dialect(line_reader& lines, const graph_read_options& options) {
   form.columns = table.columns;
   if (table.header) form.names = table.header->names;
   auto data = table.data();
-  form.stated = read_stated_counts(head.comments());
-  const bool may_have_size_line = !table.header && !options.columns && !options.text_ids;
+  const auto is_above_data = [&](const numbered_line& comment) {
+    return data.empty() || comment.line < data.front().line;
+  };
+  form.stated = read_stated_counts(
+      {head.comments().begin(), std::ranges::partition_point(head.comments(), is_above_data)});
+  const bool may_have_size_line = table.columns == column_pair{0, 1} && !options.text_ids;
   if (may_have_size_line && hold_size_line(data, content.content_name(), form.stated)) {
     while (lines.line() < data.front().line) lines.next();
     data = data.subspan(1);

@@ -53,13 +53,11 @@ file_head::file_head(line_reader& lines) {
   first_line_ = lines.line() + 1;
   std::string_view rest = peek_whole_lines(lines.content());
   text_ = padded(rest);
-  for (std::int64_t number = first_line_; !rest.empty(); ++number) {
+  std::size_t unmarked = 0;
+  for (std::int64_t number = first_line_; !rest.empty() && unmarked < most_titles; ++number) {
     const std::string_view line = trimmed(take_line(rest));
-    if (is_marked(line)) {
-      keep_comment(line, number);
-    } else if (!is_bare(line)) {
-      break;
-    }
+    if (is_marked(line)) keep_comment(line, number);
+    unmarked += is_marked(line) || is_bare(line) ? 0 : 1;
   }
 }
 

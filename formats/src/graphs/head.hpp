@@ -11,6 +11,8 @@
 
 namespace skerry::detail {
 
+inline constexpr std::size_t most_titles = 64;
+
 constexpr bool is_comment_mark(char c) { return c == '#' || c == '%'; }
 
 // Whether a line that starts with a comment mark might be data: the mark is joined to a word.
@@ -34,7 +36,7 @@ class file_head {
   // Reads past the leading blank lines and certain comments, and looks at what follows.
   explicit file_head(line_reader& lines);
 
-  // The lines with a comment mark that come before the first without one.
+  // The lines with a comment mark, as far as titles may reach.
   [[nodiscard]] const std::vector<numbered_line>& comments() const { return comments_; }
   // The records that are neither blank nor marked; or, if all are marked, those that might be data.
   [[nodiscard]] std::vector<sample_row> rows(char separator) const;

@@ -15,7 +15,6 @@ namespace {
 using row_span = std::span<const sample_row>;
 using name_list = std::vector<std::string>;
 
-constexpr std::size_t most_titles = 64;
 // More lines than this in the data's shape are data, whatever follows them.
 constexpr std::size_t most_titles_like_data = 4;
 
@@ -51,10 +50,9 @@ bool is_number_column(row_span rows, std::size_t column) {
 
 bool is_words_above_numbers(const name_list& names, row_span below) {
   if (below.empty() || below.front().width < 2) return false;
-  for (std::size_t column = 0; column < names.size(); ++column) {
-    if (column < 2 && is_numeric(names[column])) return false;
-  }
-  for (std::size_t column = 0; column < names.size(); ++column) {
+  if (std::ranges::any_of(names | std::views::take(2), is_numeric)) return false;
+  const std::size_t width = std::min(names.size(), usual_width(below));
+  for (std::size_t column = 0; column < width; ++column) {
     if (is_word(names[column]) && is_number_column(below, column)) return true;
   }
   return false;
@@ -82,8 +80,16 @@ bool names_recur_as_ids(const name_list& names, column_pair columns, row_span be
   });
 }
 
-std::optional<named_ends> trusted_ends(const name_list& names, row_span below) {
+// Words that are too many for the data's columns are a phrase, such as "Links from A to B". Only
+// the places of the first two mean anything.
+std::optional<named_ends> aligned_ends(const name_list& names, row_span below, char separator) {
   const auto ends = find_named_ends(names);
+  const bool phrase = separator == blanks && !below.empty() && names.size() > usual_width(below);
+  return ends && phrase && std::ranges::max(ends->columns) > 1 ? std::nullopt : ends;
+}
+
+std::optional<named_ends> trusted_ends(const name_list& names, row_span below, char separator) {
+  const auto ends = aligned_ends(names, below, separator);
   if (ends && !ends->unmistakable && names_recur_as_ids(names, ends->columns, below)) return {};
   return ends;
 }
@@ -107,12 +113,6 @@ bool omits_row_names(const name_list& names, row_span below) {
   });
 }
 
-// Words that are too many for the data's columns are a phrase, and their places mean nothing.
-bool is_phrase(const name_list& names, row_span below, char separator) {
-  return separator == blanks && !below.empty() &&
-         std::ranges::all_of(below, [&](const auto& row) { return row.width < names.size(); });
-}
-
 table_header header_at(row_span rows, std::size_t index, char separator) {
   const row_span below = rows.subspan(index + 1);
   table_header header;
@@ -125,7 +125,7 @@ table_header header_at(row_span rows, std::size_t index, char separator) {
   while (header.row_names + 2 < header.names.size() && is_unnamed(header.names[header.row_names])) {
     ++header.row_names;
   }
-  if (!is_phrase(header.names, below, separator)) header.ends = find_named_ends(header.names);
+  header.ends = aligned_ends(header.names, below, separator);
   return header;
 }
 
@@ -135,27 +135,36 @@ std::size_t count_candidates(row_span rows) {
   std::size_t like_data = 0;
   std::size_t count = 0;
   for (const sample_row& row : rows.first(std::min(rows.size(), most_titles))) {
-    if (is_numeric(row[0].text) && is_numeric(row[1].text)) break;
+    if (row.end != record_end::closed || (is_numeric(row[0].text) && is_numeric(row[1].text)))
+      break;
     ++count;
     if (row.width == width && ++like_data > most_titles_like_data) break;
   }
   return count;
 }
 
+// Known names outrank words above numbers, which a title can be too.
 std::optional<table_header> find_unmarked_header(row_span rows, char separator,
                                                  const graph_read_options& options) {
+  std::optional<std::size_t> named;
+  std::optional<std::size_t> unnamed;
   for (std::size_t index = 0, count = count_candidates(rows); index < count; ++index) {
     const name_list names = names_of(rows[index]);
     const row_span below = rows.subspan(index + 1);
-    if (rows[index].end != record_end::closed) break;
-    const bool known = has_requested_names(names, options) || trusted_ends(names, below);
-    // A title such as "Links from A to B" gives way to a header below it.
-    if (known && !is_phrase(names, below, separator)) return header_at(rows, index, separator);
-    if (is_words_above_numbers(names, below) || is_pandas_header(names, below)) {
-      return header_at(rows, index, separator);
+    const bool known = has_requested_names(names, options) || trusted_ends(names, below, separator);
+    // A sentence can have "from" and "to" in as many words as there are columns. And below another
+    // candidate, a line with a number in it is data.
+    const bool first = !named && !unnamed;
+    const bool follows_title = !named || (separator == blanks && rows[*named].width > 3 &&
+                                          names != names_of(rows[*named]));
+    if (known && (first || (follows_title && std::ranges::none_of(names, is_numeric)))) {
+      named = index;
+    } else if (first && (is_words_above_numbers(names, below) || is_pandas_header(names, below))) {
+      unnamed = index;
     }
   }
-  return std::nullopt;
+  if (!named && !unnamed) return std::nullopt;
+  return header_at(rows, named ? *named : *unnamed, separator);
 }
 
 // The names behind a comment mark, which need not be separated as the data is.
@@ -169,14 +178,20 @@ name_list marked_names(std::string_view comment, char separator) {
 
 std::optional<table_header> find_marked_header(const file_head& head, row_span rows, char separator,
                                                const graph_read_options& options) {
+  const std::size_t most_above = count_candidates(rows);
   for (const auto& [text, line] : std::views::reverse(head.comments())) {
     table_header header;
     header.line = header.last_line = line;
     header.names = marked_names(text, separator);
+    header.titles = std::ranges::lower_bound(rows, line, {}, &sample_row::line) - rows.begin();
     header.first_row = std::ranges::upper_bound(rows, line, {}, &sample_row::line) - rows.begin();
     const row_span below = rows.subspan(header.first_row);
-    if (header.first_row > 1 || !std::ranges::all_of(header.names, is_word)) continue;
-    header.ends = trusted_ends(header.names, below);
+    const bool under_data =
+        header.titles > 0 && (below.empty() || rows[0].width == usual_width(below));
+    if (under_data || header.titles > most_above || !std::ranges::all_of(header.names, is_word)) {
+      continue;
+    }
+    header.ends = trusted_ends(header.names, below, separator);
     // Prose says "from" and "to" too, so names count only if they line up with the data.
     const bool leading = header.ends && std::ranges::max(header.ends->columns) == 1;
     const bool aligned = header.names.size() == usual_width(below);

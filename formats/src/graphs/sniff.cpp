@@ -1,6 +1,7 @@
 #include "graphs/sniff.hpp"
 
 #include "graphs/head.hpp"
+#include "matrices/market_header.hpp"
 #include "text/lines.hpp"
 #include "text/tokens.hpp"
 
@@ -14,14 +15,6 @@ namespace {
 constexpr std::size_t sniffed_bytes = std::size_t{64} << 10;
 
 // These take lines in lower case.
-
-bool is_banner(std::string_view line) {
-  const std::size_t start = line.find_first_not_of("% \t\"");
-  if (start == std::string_view::npos || !line.substr(start).starts_with("matrixmarket"))
-    return false;
-  return line.starts_with("%%m") || contains(line, "coordinate") || contains(line, "array") ||
-         contains(line, " matrix ");
-}
 
 bool is_problem_line(std::string_view line) {
   if (take_word(line) != "p") return false;
@@ -67,11 +60,16 @@ graph_format sniff_graph_format(line_reader& lines) {
   const bool named_dimacs = is_one_of(extension, {".gr", ".col", ".clq", ".dimacs"});
   const std::string head = lower_case(content.peek(sniffed_bytes));
 
+  // A banner that is misplaced or garbled is for the Matrix Market reader to refuse.
+  if (contains(head, "%%matrixmarket") || is_matrix_market(content)) {
+    return graph_format::matrix_market;
+  }
+
   std::string_view rest = head;
   bool dimacs_comments = false;
   for (std::int64_t number = lines.line() + 1; !rest.empty(); ++number) {
     const std::string_view line = trimmed(take_line(rest));
-    if (is_banner(line)) return graph_format::matrix_market;
+
     if (line.empty() || is_comment_mark(line.front())) continue;
     if (is_problem_line(line)) return graph_format::dimacs;
     if (line.front() == 'c') {

@@ -1,0 +1,56 @@
+#include "read_graph.hpp"
+
+#include "formats/bytes/packing.hpp"
+#include "support/files.hpp"
+
+#include <algorithm>
+#include <mutex>
+
+namespace skerry::test {
+namespace {
+
+std::string name_of(const detail::id_batch& batch, std::size_t i) {
+  const std::string side = batch.bipartite ? std::string(1, "LR"[i % 2]) : "";
+  if (batch.kind(i) == detail::id_kind::text)
+    return side + "<" + std::string(batch.text_of(i)) + ">";
+  return side + (batch.kind(i) == detail::id_kind::negative
+                     ? std::to_string(std::int64_t(batch.values[i]))
+                     : std::to_string(batch.values[i]));
+}
+
+}  // namespace
+
+std::string read_graph::outcome() const {
+  if (!refusal.empty()) return refusal;
+  std::string text;
+  for (const auto& [from, to] : edges) {
+    text.append(text.empty() ? "" : " ").append(from).append("-").append(to);
+  }
+  return text;
+}
+
+read_graph read_path(const std::string& path, detail::graph_read_options options) {
+  read_graph graph;
+  std::mutex mutex;
+  options.on_warning = [&](const read_warning& warning) {
+    graph.warnings += std::to_string(warning.line) + ": " + warning.message + "\n";
+  };
+  const auto keep = [&](const detail::id_batch& batch) {
+    const std::scoped_lock lock(mutex);
+    for (std::size_t i = 0; i < batch.edges(); ++i) {
+      graph.edges.emplace_back(name_of(batch, 2 * i), name_of(batch, 2 * i + 1));
+    }
+  };
+  graph.refusal = refusal_of([&] { graph.summary = detail::stream_graph(path, options, keep); });
+  if (graph.refusal == "accepted") graph.refusal.clear();
+  std::ranges::sort(graph.edges);
+  return graph;
+}
+
+read_graph read_text(std::string_view text, const detail::graph_read_options& options,
+                     const std::string& file_name) {
+  const scratch_folder folder;
+  return read_path(folder.write(file_name, text), options);
+}
+
+}  // namespace skerry::test
