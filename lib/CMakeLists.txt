@@ -19,6 +19,7 @@ add_subdirectory(src/matrix)
 add_subdirectory(src/graph)
 add_subdirectory(src/components)
 add_subdirectory(src/chain)
+add_subdirectory(src/streaming)
 
 add_library(skerry INTERFACE)
 add_library(skerry::skerry ALIAS skerry)

@@ -1,0 +1,46 @@
+// Components in the input's own ids: a row for each vertex, in id order.
+#pragma once
+
+#include <skerry/detail/vertex_table.hpp>
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string_view>
+
+namespace skerry::detail {
+
+// Ids are ordered by side first.
+enum class id_side : std::uint8_t { plain, left, right };
+
+struct vertex_id {
+  id_side side = id_side::plain;
+  id_kind kind = id_kind::natural;
+  // A number's value; 0 for text.
+  std::uint64_t value = 0;
+  std::string_view text;
+
+  friend auto operator<=>(const vertex_id&, const vertex_id&) = default;
+};
+
+// A component is named by its smallest id, so the rows depend on the graph alone.
+class id_labels {
+ public:
+  using visitor = std::function<void(const vertex_id& vertex, const vertex_id& component)>;
+
+  // `labels` holds, for each of the table's numbers, a number that stands for its component.
+  id_labels(vertex_table table, view<const vertex_t, cpu> labels);
+  id_labels(id_labels&&) noexcept;
+  id_labels& operator=(id_labels&&) noexcept;
+  ~id_labels();
+
+  [[nodiscard]] std::int64_t rows() const;
+  // Visits the rows from `first` up to `last`. Any number of threads may call this at once.
+  void visit(std::int64_t first, std::int64_t last, const visitor& row) const;
+
+ private:
+  struct state;
+  std::unique_ptr<state> state_;
+};
+
+}  // namespace skerry::detail

@@ -1,0 +1,177 @@
+#include <skerry/detail/id_labels.hpp>
+
+#include "backend/cpu_loops.hpp"
+#include "streaming/sample_sort.hpp"
+#include "streaming/vertex_table_state.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <optional>
+
+namespace skerry::detail {
+namespace {
+
+vertex_id id_in(id_slot slot) {
+  if (slot.kind() != id_kind::text) return {slot.side(), slot.kind(), slot.bits(), {}};
+  return {slot.side(), id_kind::text, 0, text_in(slot)->bytes()};
+}
+
+// Puts a text's first bytes in place of its hash, so that most comparisons never read the text.
+id_slot sortable(id_slot slot) {
+  if (slot.kind() != id_kind::text) return slot;
+  const std::string_view text = text_in(slot)->bytes();
+  std::uint64_t prefix = 0;
+  for (std::size_t i = 0; i < sizeof(prefix); ++i) {
+    prefix = (prefix << 8) | (i < text.size() ? static_cast<unsigned char>(text[i]) : 0U);
+  }
+  return id_slot::make(slot.side(), id_kind::text, prefix).with_payload(slot.payload());
+}
+
+// As `for_each`, for a body that reads the text of each id.
+template <class Body>
+void for_each_id(const cpu& host, const array<id_slot, cpu>& ids, const Body& body) {
+  constexpr std::int64_t burst = 64;
+  for_each_range(host, std::ssize(ids), items_per_task, [&](std::int64_t first, std::int64_t last) {
+    for (; first < last; first += burst) {
+      const std::int64_t end = std::min(last, first + burst);
+      for (std::int64_t i = first; i < end; ++i) prefetch_text(ids[i]);
+      for (std::int64_t i = first; i < end; ++i) body(i);
+    }
+  });
+}
+
+// The slots in use, in id order.
+array<id_slot, cpu> sort_ids(const cpu& host, array<id_slot, cpu> slots) {
+  const std::int64_t count = std::ssize(slots);
+  std::vector<std::int64_t> starts(count / items_per_task + 2);
+  for_each_range(host, count, items_per_task, [&](std::int64_t first, std::int64_t last) {
+    starts[first / items_per_task + 1] = std::count_if(slots.begin() + first, slots.begin() + last,
+                                                       [](id_slot slot) { return !slot.empty(); });
+  });
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  array<id_slot, cpu> ids(host, starts.back());
+  for_each_range(host, count, items_per_task, [&](std::int64_t first, std::int64_t last) {
+    std::int64_t next = starts[first / items_per_task];
+    for (const id_slot slot : slots.borrow().subview(first, last - first)) {
+      if (!slot.empty()) ids[next++] = slot;
+    }
+  });
+  slots = {};  // Makes room for the sort.
+  for_each_id(host, ids, [&](std::int64_t i) { ids[i] = sortable(ids[i]); });
+
+  sample_sort(host, ids, [](id_slot a, id_slot b) {
+    if (a.tag() != b.tag()) return a.tag() < b.tag();
+    return a.key != b.key ? a.key < b.key : id_in(a) < id_in(b);
+  });
+  return ids;
+}
+
+// For each of the sorted ids, the place of the first one in its component.
+array<vertex_t, cpu> first_in_component(const cpu& host, const array<id_slot, cpu>& ids,
+                                        view<const vertex_t, cpu> labels) {
+  array<vertex_t, cpu> first_with_label(host, labels.size());
+  for_each(host, std::ssize(labels), [&](std::int64_t i) { first_with_label[i] = max_dimension; });
+  array<vertex_t, cpu> result(host, ids.size());
+  for_each_id(host, ids, [&](std::int64_t i) { result[i] = labels[vertex_in(ids[i])]; });
+  for_each(host, std::ssize(ids), [&](std::int64_t i) {
+    relaxed_atomics::fetch_min(&first_with_label[result[i]], static_cast<vertex_t>(i));
+  });
+  for_each(host, std::ssize(ids), [&](std::int64_t i) { result[i] = first_with_label[result[i]]; });
+  return result;
+}
+
+}  // namespace
+
+struct id_labels::state {
+  // Consecutive rows: those of a declared range, named by edges or not, or named ids outside all.
+  struct stretch {
+    std::int64_t first_row;
+    std::int64_t rows;
+    std::int64_t first_place;
+    std::optional<declared_range> declared;
+  };
+
+  // Owns the texts.
+  vertex_table table;
+  array<id_slot, cpu> ids;
+  array<vertex_t, cpu> component_places;
+  std::vector<stretch> stretches;
+  std::int64_t rows = 0;
+
+  [[nodiscard]] static vertex_id id_at(const declared_range& range, std::int64_t offset) {
+    return {range.side, id_kind::natural, range.ids.first + offset, {}};
+  }
+
+  void add_stretch(std::int64_t count, std::int64_t place, std::optional<declared_range> declared) {
+    stretches.push_back({rows, count, place, declared});
+    rows += count;
+  }
+
+  void lay_out(const std::vector<declared_range>& declared) {
+    std::int64_t place = 0;
+    for (const declared_range& range : declared) {
+      const auto start = std::ranges::lower_bound(ids, id_at(range, 0), {}, id_in) - ids.begin();
+      add_stretch(start - place, place, std::nullopt);
+      add_stretch(range.ids.count, start, range);
+      place =
+          std::ranges::upper_bound(ids, id_at(range, range.ids.count - 1), {}, id_in) - ids.begin();
+    }
+    add_stretch(std::ssize(ids) - place, place, std::nullopt);
+  }
+
+  void visit_named(std::int64_t place, const visitor& row) const {
+    // Names and texts lie all over memory, and a visitor is too slow to overlap their misses.
+    constexpr std::int64_t burst = 16;
+    if (place % burst == 0 && place + 3 * burst <= std::ssize(ids)) {
+      for (std::int64_t soon = place + burst; soon < place + 2 * burst; ++soon) {
+        prefetch_text(ids[soon]);
+        prefetch_text(ids[component_places[soon]]);
+        __builtin_prefetch(&ids[component_places[soon + burst]]);
+      }
+    }
+    row(id_in(ids[place]), id_in(ids[component_places[place]]));
+  }
+
+  void visit_declared(const declared_range& range, std::int64_t first, std::int64_t last,
+                      const visitor& row) const {
+    auto place = std::ranges::lower_bound(ids, id_at(range, first), {}, id_in) - ids.begin();
+    for (std::int64_t offset = first; offset < last; ++offset) {
+      const vertex_id id = id_at(range, offset);
+      if (place < std::ssize(ids) && id_in(ids[place]) == id) {
+        visit_named(place++, row);
+      } else {
+        row(id, id);
+      }
+    }
+  }
+};
+
+id_labels::id_labels(vertex_table table, view<const vertex_t, cpu> labels) {
+  vertex_table::state& inside = *table.state_;
+  auto ids = sort_ids(inside.host(), inside.take_slots());
+  auto component_places = first_in_component(inside.host(), ids, labels);
+  state_ = std::make_unique<state>(
+      state{std::move(table), std::move(ids), std::move(component_places), {}});
+  state_->lay_out(inside.declared());
+}
+
+id_labels::id_labels(id_labels&&) noexcept = default;
+id_labels& id_labels::operator=(id_labels&&) noexcept = default;
+id_labels::~id_labels() = default;
+
+std::int64_t id_labels::rows() const { return state_->rows; }
+
+void id_labels::visit(std::int64_t first, std::int64_t last, const visitor& row) const {
+  for (const state::stretch& stretch : state_->stretches) {
+    const std::int64_t from = std::max<std::int64_t>(first - stretch.first_row, 0);
+    const std::int64_t to = std::min(last - stretch.first_row, stretch.rows);
+    if (from >= to) continue;
+    if (stretch.declared) {
+      state_->visit_declared(*stretch.declared, from, to, row);
+    } else {
+      for (std::int64_t i = from; i < to; ++i) state_->visit_named(stretch.first_place + i, row);
+    }
+  }
+}
+
+}  // namespace skerry::detail

@@ -1,0 +1,244 @@
+#include "backend/cpu_loops.hpp"
+#include "streaming/vertex_table_state.hpp"
+
+#include <algorithm>
+#include <shared_mutex>
+#include <string>
+#include <tuple>
+
+namespace skerry::detail {
+namespace {
+
+constexpr std::size_t first_slots = 1024;
+constexpr vertex_t numbers_per_block = 256;
+// Few enough to stay in cache and not hold up a rebuild; enough to make the gate cheap.
+constexpr std::size_t ids_per_piece = std::size_t{1} << 14;
+// Slots are fetched this many ids ahead, and stored texts half as many.
+constexpr std::size_t lookahead = 32;
+
+// With 5 slots in 8 used, the old and new slots of a rehash take 77 bytes a vertex.
+std::int64_t most_numbers(std::size_t slots) { return static_cast<std::int64_t>(slots / 8 * 5); }
+
+id_slot slot_for(const id_batch& batch, std::size_t i) {
+  const id_side side = !batch.bipartite ? id_side::plain
+                       : i % 2 == 0     ? id_side::left
+                                        : id_side::right;
+  const id_kind kind = batch.kind(i);
+  return id_slot::make(
+      side, kind,
+      kind == id_kind::text ? std::hash<std::string_view>{}(batch.text_of(i)) : batch.values[i]);
+}
+
+id_batch piece_of(id_batch batch, std::size_t first) {
+  const std::size_t count = std::min(ids_per_piece, batch.values.size() - first);
+  batch.values = batch.values.subspan(first, count);
+  if (!batch.kinds.empty()) batch.kinds = batch.kinds.subspan(first, count);
+  return batch;
+}
+
+// Whether a slot whose key and tag match stands for `text`, as it does for any number.
+bool holds(id_slot slot, std::string_view text) {
+  if (slot.kind() != id_kind::text) return true;
+  std::atomic_thread_fence(std::memory_order_acquire);  // Pairs with the one in `find_or_add`.
+  return text_in(slot)->bytes() == text;
+}
+
+bool is_declared(id_slot slot, const std::vector<declared_range>& declared) {
+  if (slot.empty() || slot.kind() != id_kind::natural) return false;
+  return std::ranges::any_of(declared, [&](const declared_range& range) {
+    return range.side == slot.side() &&
+           slot.bits() - range.ids.first < static_cast<std::uint64_t>(range.ids.count);
+  });
+}
+
+}  // namespace
+
+vertex_table::state::state(const cpu& host, vertex_t limit)
+    : host_(host), limit_(limit), slots_(host, first_slots) {
+  std::ranges::fill(slots_, empty_slot);
+}
+
+void vertex_table::state::map(const id_batch& batch,
+                              const std::function<void(edge_list_view<cpu>)>& consume) {
+  // One that an exception leaves on loan still counts, and keeps its texts.
+  workspace& own = borrow_workspace();
+  for (std::size_t first = 0; first < batch.values.size(); first += ids_per_piece) {
+    map_piece(own, piece_of(batch, first));
+    consume({numbers(), own.edges});
+  }
+  return_workspace(own);
+}
+
+vertex_table::state::workspace& vertex_table::state::borrow_workspace() {
+  const std::scoped_lock held(workspaces_mutex_);
+  if (idle_workspaces_.empty()) return workspaces_.emplace_back();
+  workspace& own = *idle_workspaces_.back();
+  idle_workspaces_.pop_back();
+  return own;
+}
+
+void vertex_table::state::return_workspace(workspace& own) {
+  const std::scoped_lock held(workspaces_mutex_);
+  idle_workspaces_.push_back(&own);
+}
+
+void vertex_table::state::map_piece(workspace& own, const id_batch& piece) {
+  own.edges.resize(piece.edges());
+  if (piece.kinds.empty() && !piece.bipartite) {
+    map_piece<false>(own, piece, [values = piece.values.data()](std::size_t i) {
+      return id_slot::make(id_side::plain, id_kind::natural, values[i]);
+    });
+    return;
+  }
+  own.ids.resize(piece.values.size());
+  for (std::size_t i = 0; i < own.ids.size(); ++i) own.ids[i] = slot_for(piece, i);
+  map_piece<true>(own, piece, [ids = own.ids.data()](std::size_t i) { return ids[i]; });
+}
+
+template <bool MayHaveText, class IdAt>
+void vertex_table::state::map_piece(workspace& own, const id_batch& piece, const IdAt& id_at) {
+  const std::shared_lock inside(gate_);
+  const std::size_t count = piece.values.size();
+  id_slots table(slots_);
+  const auto is_text = [](id_slot id) { return MayHaveText && id.kind() == id_kind::text; };
+
+  const auto vertex_of = [&](std::size_t i) __attribute__((always_inline)) {
+    if (i + lookahead < count) {
+      table.prefetch(id_at(i + lookahead));
+      if (const id_slot soon = id_at(i + lookahead / 2); is_text(soon)) {
+        prefetch_text(table.glance(soon));
+      }
+    }
+    const id_slot id = id_at(i);
+    const id_slot found = table.glance(id);
+    if (!found.empty() && !is_text(id)) return static_cast<vertex_t>(found.payload());
+
+    const std::string_view text = is_text(id) ? piece.text_of(i) : std::string_view();
+    if (!found.empty() && holds(found, text)) return vertex_in(found);
+    const vertex_t vertex = find_or_add(own, id, text);
+    table = id_slots(slots_);  // They may have grown.
+    return vertex;
+  };
+  edge* const edges = own.edges.data();
+  for (std::size_t i = 0; i < count / 2; ++i) edges[i] = {vertex_of(2 * i), vertex_of(2 * i + 1)};
+}
+
+vertex_t vertex_table::state::find_or_add(workspace& own, id_slot id, std::string_view text) {
+  const auto same = [&](id_slot slot) { return holds(slot, text); };
+  if (const id_slot found = id_slots(slots_).find(id, same); !found.empty()) {
+    return vertex_in(found);
+  }
+
+  if (own.next_number == own.end_number) take_numbers(own);
+  const bool is_text = id.kind() == id_kind::text;
+  const id_slot offered = id.with_payload(
+      is_text ? own.texts.draft(host_, own.next_number, text)->as_payload() : own.next_number);
+  std::atomic_thread_fence(std::memory_order_release);  // The text, before the slot that shows it.
+  const id_slot stored = id_slots(slots_).insert(offered, same);
+  if (stored.entry != offered.entry) return vertex_in(stored);
+  if (is_text) own.texts.keep_draft();
+  return own.next_number++;
+}
+
+void vertex_table::state::take_numbers(workspace& own) {
+  for (;;) {
+    vertex_t first = numbers();
+    if (first == limit_) refuse_more_vertices();
+    const vertex_t end = first + std::min(numbers_per_block, limit_ - first);
+    if (end > most_numbers(slots_.size())) {
+      gate_.rebuild([&] { double_slots(); });
+    } else if (numbers_.compare_exchange_weak(first, end, std::memory_order_relaxed)) {
+      own.next_number = first;
+      own.end_number = end;
+      return;
+    }
+  }
+}
+
+void vertex_table::state::double_slots() {
+  array<id_slot, cpu> larger(host_, 2 * slots_.size());
+  gate_.share(std::ssize(larger), [&](std::int64_t first, std::int64_t last) {
+    std::fill(larger.begin() + first, larger.begin() + last, empty_slot);
+  });
+  gate_.share(std::ssize(slots_), [&](std::int64_t first, std::int64_t last) {
+    const id_slots table(larger);
+    for (const id_slot slot : slots_.borrow().subview(first, last - first)) {
+      if (!slot.empty()) table.insert(slot, [](id_slot /*other*/) { return false; });
+    }
+  });
+  slots_ = std::move(larger);
+}
+
+void vertex_table::state::refuse_more_vertices() const {
+  throw input_error("the graph passes the limit of " + std::to_string(limit_) + " vertices");
+}
+
+void vertex_table::state::declare(id_side side, id_range ids) {
+  if (ids.count == 0) return;
+  if (ids.count > limit_) refuse_more_vertices();
+  declared_.push_back({side, ids});
+  std::ranges::sort(declared_, {}, [](const declared_range& range) {
+    return std::tuple(range.side, range.ids.first);
+  });
+  std::vector<declared_range> merged;
+  for (const declared_range& range : declared_) {
+    id_range* last =
+        merged.empty() || merged.back().side != range.side ? nullptr : &merged.back().ids;
+    if (last != nullptr &&
+        range.ids.first - last->first <= static_cast<std::uint64_t>(last->count)) {
+      const auto offset = static_cast<std::int64_t>(range.ids.first - last->first);
+      last->count = std::max(last->count, offset + range.ids.count);
+    } else {
+      merged.push_back(range);
+    }
+  }
+  declared_ = std::move(merged);
+}
+
+vertex_t vertex_table::state::vacant_numbers() const {
+  vertex_t vacant = 0;
+  for (const workspace& each : workspaces_) vacant += each.end_number - each.next_number;
+  return vacant;
+}
+
+std::int64_t vertex_table::state::unnamed_ids() const {
+  if (declared_.empty()) return 0;
+  std::atomic<std::int64_t> unnamed = 0;
+  for (const declared_range& range : declared_) unnamed += range.ids.count;
+  for_each_range(
+      host_, std::ssize(slots_), items_per_task, [&](std::int64_t first, std::int64_t last) {
+        unnamed -= std::count_if(slots_.begin() + first, slots_.begin() + last,
+                                 [&](id_slot slot) { return is_declared(slot, declared_); });
+      });
+  if (numbers() - vacant_numbers() + unnamed > limit_) refuse_more_vertices();
+  return unnamed;
+}
+
+vertex_table::vertex_table(const cpu& host, vertex_t limit)
+    : state_(std::make_unique<state>(host, limit)) {}
+vertex_table::vertex_table(vertex_table&&) noexcept = default;
+vertex_table& vertex_table::operator=(vertex_table&&) noexcept = default;
+vertex_table::~vertex_table() = default;
+
+void vertex_table::map(const id_batch& batch,
+                       const std::function<void(edge_list_view<cpu>)>& consume) {
+  state_->map(batch, consume);
+}
+
+void vertex_table::declare(const declared_ids& ids) {
+  state_->declare(id_side::plain, ids.plain);
+  state_->declare(id_side::left, ids.left);
+  state_->declare(id_side::right, ids.right);
+}
+
+vertex_t vertex_table::numbers() const { return state_->numbers(); }
+
+std::vector<size_count> vertex_table::sizes(std::vector<size_count> among_numbers) const {
+  std::vector<size_count> result = std::move(among_numbers);
+  if (result.empty() || result.back().size != 1) result.push_back({.size = 1, .count = 0});
+  result.back().count += state_->unnamed_ids() - state_->vacant_numbers();
+  if (result.back().count == 0) result.pop_back();
+  return result;
+}
+
+}  // namespace skerry::detail
