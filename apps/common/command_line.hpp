@@ -12,6 +12,7 @@
 #include <charconv>
 #include <concepts>
 #include <limits>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -19,18 +20,21 @@
 namespace skerry::app {
 
 // An option that takes a decimal number in a range. CLI11's own conversion reads 010 as 8, and
-// wraps -1 into an unsigned type.
-template <std::integral T>
-CLI::Option* add_number(CLI::App& command, const std::string& name, T& value,
+// wraps -1 into an unsigned type. `value` is an integer or an optional one.
+template <class Value,
+          std::integral T = typename decltype(std::optional(std::declval<Value>()))::value_type>
+CLI::Option* add_number(CLI::App& command, const std::string& name, Value& value,
                         const std::string& help, std::type_identity_t<T> least,
                         std::type_identity_t<T> most = std::numeric_limits<T>::max()) {
   const auto store = [=, &value](const std::string& text) {
     const char* const end = text.data() + text.size();
-    const auto [stop, failure] = std::from_chars(text.data(), end, value);
-    if (failure != std::errc{} || stop != end || value < least || value > most) {
+    T number = 0;
+    const auto [stop, failure] = std::from_chars(text.data(), end, number);
+    if (failure != std::errc{} || stop != end || number < least || number > most) {
       throw usage_error(
           fmt::format("{} takes a whole number from {} to {}, not '{}'", name, least, most, text));
     }
+    value = number;
   };
   return command.add_option_function<std::string>(name, store, help)->type_name("N");
 }
@@ -91,6 +95,12 @@ inline void add_examples(CLI::App& command, const std::vector<example>& examples
 [[nodiscard]] inline bool parse(CLI::App& app, int argc, const char* const* argv) {
   app.set_version_flag("--version", fmt::format("{} {} ({} CUDA)", app.get_name(), SKERRY_VERSION,
                                                 SKERRY_HAS_CUDA ? "with" : "without"));
+  // The help would list, beside each flag, every other that it needs or excludes.
+  for (CLI::Option* flag : app.get_options()) {
+    if (!flag->get_excludes().empty() || !flag->get_needs().empty()) {
+      flag->option_text(flag->get_type_name() + " ");
+    }
+  }
   try {
     app.parse(argc, argv);
     return true;

@@ -5,3 +5,8 @@ skerry_library(
   SOURCES process.cpp
   PUBLIC skerry_test_support nlohmann_json::nlohmann_json)
 target_compile_definitions(skerry_app_testing PRIVATE SKERRY_APP_DIR="${PROJECT_BINARY_DIR}/bin")
+
+skerry_test(app_common SOURCES common_test.cpp oracles_test.cpp LINK skerry_app_common skerry_oracles)
+
+skerry_test(ccomp SOURCES ccomp_test.cpp ccomp_failure_test.cpp LINK skerry_app_testing)
+add_dependencies(ccomp_test ccomp)

@@ -1,0 +1,15 @@
+// Writes `--labels`: CSV with the columns `vertex` and `component`.
+#pragma once
+
+#include <skerry/detail/id_labels.hpp>
+#include <skerry/formats/detail/output_file.hpp>
+
+namespace skerry::ccomp {
+
+// Neither commits the file.
+
+void write_labels(const cpu& host, detail::output_file& file, const detail::id_labels& labels);
+// For a generated graph, whose ids are its vertex numbers.
+void write_labels(const cpu& host, detail::output_file& file, view<const vertex_t, cpu> labels);
+
+}  // namespace skerry::ccomp

@@ -1,0 +1,147 @@
+#include "ccomp/options.hpp"
+
+#include "common/command_line.hpp"
+
+namespace skerry::ccomp {
+namespace {
+
+using app::usage_error;
+
+char parse_separator(const std::string& text) {
+  if (text == "tab" || text == "\\t") return '\t';
+  if (text == "space") return ' ';
+  if (text == "comma") return ',';
+  if (text == "semicolon") return ';';
+  if (text.size() == 1 && text.find_first_of("\"\r\n") == std::string::npos) return text.front();
+  throw usage_error(
+      fmt::format("--separator takes tab, space, comma, semicolon or one character other than a "
+                  "quote, not '{}'",
+                  text));
+}
+
+std::array<std::string, 2> parse_columns(const std::string& text) {
+  if (std::ranges::count(text, ',') != 1 || text.starts_with(',') || text.ends_with(',')) {
+    throw usage_error(fmt::format("--columns takes two names or numbers, as A,B, not '{}'", text));
+  }
+  return {text.substr(0, text.find(',')), text.substr(text.find(',') + 1)};
+}
+
+void add_reading_flags(CLI::App& command, CLI::Option* generate,
+                       detail::graph_read_options& reading) {
+  using enum detail::graph_format;
+  for (CLI::Option* flag : {
+           app::add_choice(command, "--format", reading.format, "The kind of file",
+                           {{"edges", edge_list},
+                            {"mtx", matrix_market},
+                            {"metis", metis},
+                            {"dimacs", dimacs},
+                            {"npy", npy}}),
+           command
+               .add_option_function<std::string>(
+                   "--separator",
+                   [&](const std::string& text) { reading.separator = parse_separator(text); },
+                   "Between fields: tab, space, comma, semicolon or any one character")
+               ->type_name("S"),
+           command.add_flag_callback(
+               "--header", [&] { reading.header = true; }, "The first line names the columns"),
+           command
+               .add_flag_callback(
+                   "--no-header", [&] { reading.header = false; }, "The first line is an edge")
+               ->excludes("--header"),
+           app::add_number(command, "--skip", reading.skip, "Pass over the first N lines", 0),
+           command
+               .add_option_function<std::string>(
+                   "--columns",
+                   [&](const std::string& text) { reading.columns = parse_columns(text); },
+                   "The columns of an edge's ends, by name or by number from 1")
+               ->type_name("A,B"),
+           app::add_choice(command, "--ids", reading.text_ids,
+                           "With text, every id is its exact bytes, even one that spells a number",
+                           {{"auto", false}, {"text", true}}),
+       }) {
+    flag->group("Overriding what is inferred from a file")->excludes(generate);
+  }
+}
+
+void add_flags(CLI::App& command, options& chosen) {
+  constexpr int most_repeats = 1'000'000;
+  command.add_option("FILE", chosen.files, "Graph files, read as one graph; - is standard input")
+      ->type_name("");
+  command
+      .add_option("--labels", chosen.labels,
+                  "Write CSV of vertex,component in id order; a component is its smallest id")
+      ->type_name("FILE");
+  CLI::Option* vertices =
+      app::add_number(command, "--vertices", chosen.vertices,
+                      "The vertices are 1 to N, so unused ones count; any other id is an error", 0);
+  CLI::Option* parameters =
+      command
+          .add_option("--parameters", chosen.parameters,
+                      "Two numbers, edges then vertices: as --vertices, and checks the edge count")
+          ->type_name("FILE")
+          ->excludes(vertices);
+  command.add_flag("--zero-based", chosen.zero_based, "With either of those, ids are 0 to N-1");
+  using enum components_algorithm;
+  app::add_choice(command, "--algorithm", chosen.algorithm,
+                  "All give the same labels; hook-jump holds the edges in memory",
+                  {{"auto", automatic}, {"union-find", union_find}, {"hook-jump", hook_jump}});
+  CLI::Option* generate =
+      command
+          .add_option("--generate", chosen.generate,
+                      "In place of files: rmat:S, uniform:S, path:S, clusters:S or grid:W")
+          ->type_name("SPEC")
+          ->excludes(vertices, parameters);
+  app::add_number(command, "--seed", chosen.seed, "The generator's seed", 0)->needs(generate);
+  app::add_number(command, "--repeat", chosen.repeat,
+                  "Time N runs on edges held in memory, after a warm-up", 1, most_repeats);
+  add_reading_flags(command, generate, chosen.reading);
+  app::add_common_flags(command, chosen.common);
+}
+
+void check(const options& chosen) {
+  if (chosen.files.empty() != chosen.generate.has_value()) {
+    throw usage_error(chosen.generate ? "give files or --generate, not both"
+                                      : "give a graph file, or --generate SPEC; see ccomp --help");
+  }
+  const bool numbered = chosen.vertices || chosen.parameters;
+  if (chosen.zero_based && !numbered) {
+    throw usage_error("--zero-based needs --vertices or --parameters; otherwise any id is taken");
+  }
+  if (numbered && chosen.reading.text_ids) {
+    throw usage_error("--vertices and --parameters need ids that are numbers, not --ids text");
+  }
+  std::vector<std::string> inputs = chosen.files;
+  if (chosen.parameters) inputs.push_back(*chosen.parameters);
+  if (std::ranges::count(inputs, "-") > 1)
+    throw usage_error("standard input can be read only once");
+  if (chosen.labels) app::refuse_to_replace(inputs, "--labels", *chosen.labels);
+  try {
+    if (chosen.generate) datasets::parse_graph_spec(*chosen.generate);
+  } catch (const input_error& failure) {
+    throw usage_error(failure.what());
+  }
+}
+
+}  // namespace
+
+std::optional<options> parse_options(int argc, const char* const* argv) {
+  CLI::App command(
+      "Finds the connected components of a graph, direction ignored. It reads edge lists (SNAP,\n"
+      "KONECT, CSV, TSV), Matrix Market, METIS and DIMACS, compressed or not.",
+      "ccomp");
+  options chosen;
+  add_flags(command, chosen);
+  app::add_examples(
+      command,
+      {{"ccomp email-Enron.txt.gz", "Count the components, and list their sizes."},
+       {"ccomp monday.csv tuesday.csv --labels groups.csv", "Give each id its component."},
+       {"ccomp calls.csv --columns caller,callee --json", "Pick two columns; print JSON."},
+       {"ccomp --generate rmat:20 --repeat 10 --verify", "Time it, and check with Boost.Graph."}});
+  if (!app::parse(command, argc, argv)) return std::nullopt;
+  check(chosen);
+  static_cast<read_options&>(chosen.reading) = app::reader_options(chosen.common);
+  if (chosen.generate && chosen.repeat == 0) chosen.repeat = 1;
+  return chosen;
+}
+
+}  // namespace skerry::ccomp
