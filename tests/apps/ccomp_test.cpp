@@ -5,7 +5,6 @@
 #include <gmock/gmock.h>
 
 #include <algorithm>
-#include <future>
 
 namespace skerry::test {
 namespace {
@@ -23,18 +22,11 @@ class ccomp_test : public backend_test<B> {
     return run_app(arguments);
   }
 
-  // Several at a time, since most of a run on a GPU is CUDA's start.
-  static std::vector<outcome> ccomp_each(const std::vector<std::vector<std::string>>& commands) {
-    constexpr std::size_t at_once = 8;
-    std::vector<std::future<outcome>> running;
-    std::vector<outcome> outcomes;
-    for (const auto& arguments : commands) {
-      running.push_back(std::async(std::launch::async, ccomp, arguments));
-      if (running.size() >= at_once) running[running.size() - at_once].wait();
+  static std::vector<outcome> ccomp_each(std::vector<std::vector<std::string>> commands) {
+    for (auto& words : commands) {
+      words.insert(words.begin(), {"ccomp", "--backend", std::string(B::name)});
     }
-    outcomes.reserve(running.size());
-    for (auto& run : running) outcomes.push_back(run.get());
-    return outcomes;
+    return run_apps(commands);
   }
 
   static void expect_listed_values(const std::filesystem::path& folder,

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <future>
 #include <stdexcept>
 
 namespace skerry::test {
@@ -45,6 +46,19 @@ outcome run_script(const std::string& script, const std::vector<std::string>& ar
 
 outcome run_app(const std::vector<std::string>& command) {
   return run_script(R"(exec "$@")", command);
+}
+
+std::vector<outcome> run_apps(const std::vector<std::vector<std::string>>& commands) {
+  constexpr std::size_t at_once = 8;
+  std::vector<std::future<outcome>> running;
+  for (const auto& command : commands) {
+    running.push_back(std::async(std::launch::async, run_app, command));
+    if (running.size() >= at_once) running[running.size() - at_once].wait();
+  }
+  std::vector<outcome> outcomes;
+  outcomes.reserve(running.size());
+  for (auto& run : running) outcomes.push_back(run.get());
+  return outcomes;
 }
 
 }  // namespace skerry::test

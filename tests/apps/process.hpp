@@ -30,4 +30,7 @@ outcome run_script(const std::string& script, const std::vector<std::string>& ar
 // Runs one app: its name, then its arguments.
 outcome run_app(const std::vector<std::string>& command);
 
+// Runs several at a time, since most of a short run on a GPU is CUDA's start.
+std::vector<outcome> run_apps(const std::vector<std::vector<std::string>>& commands);
+
 }  // namespace skerry::test

@@ -1,0 +1,212 @@
+#include <skerry/formats/matrices.hpp>
+
+#include "apps/process.hpp"
+#include "support/backends.hpp"
+#include "support/files.hpp"
+
+#include <gmock/gmock.h>
+
+#include <cmath>
+
+namespace skerry::test {
+namespace {
+
+using nlohmann::json;
+using testing::ContainsRegex;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using arguments = std::vector<std::string>;
+
+constexpr const char* real_banner = "%%MatrixMarket matrix coordinate real general\n";
+
+// [1 0 2; 0 3 0] and [1 1; 2 0; 0 -1; 0 0], which take (1, 2, 3) to (7, 6) and (13, 14, -6, 0).
+struct small_chain {
+  scratch_folder folder;
+  std::string a = folder.write("a.mtx", std::string(real_banner) + "2 3 3\n1 1 1\n1 3 2\n2 2 3\n");
+  std::string b =
+      folder.write("b.mtx", std::string(real_banner) + "4 2 4\n1 1 1\n1 2 1\n2 1 2\n3 2 -1\n");
+  std::string x = folder.write("x.txt", "1\n2\n3\n");
+  std::string y = folder.path() / "y.mtx";
+
+  template <scalar T = double>
+  [[nodiscard]] std::vector<T> result() const {
+    return to_host(cpu(1), read_dense<T>(y).values);
+  }
+};
+
+template <class B>
+class spmv_chain_test : public backend_test<B>, protected small_chain {
+ protected:
+  static arguments command(arguments given) {
+    given.insert(given.begin(), {"spmv-chain", "--backend", std::string(B::name)});
+    return given;
+  }
+  static outcome spmv_chain(const arguments& given) { return run_app(command(given)); }
+
+  // The listed norms are those of the product with x[j] = 1 + (j mod 7) / 8.
+  void expect_listed_norms(const std::filesystem::path& table) {
+    auto rows = read_table(table);
+    std::erase_if(rows, [](const auto& row) { return row.at("y_norm2") == "-"; });
+    ASSERT_FALSE(rows.empty());
+    std::vector<arguments> commands;
+    for (const auto& row : rows) {
+      std::string text;
+      for (int j = 0; j < std::stoi(row.at("cols")); ++j) {
+        text += std::to_string(1 + (j % 7) / 8.0) + "\n";
+      }
+      commands.push_back(
+          command({table.parent_path() / row.at("file"), folder.write(row.at("cols"), text),
+                   "--verify", "--json", "--repeat", "1"}));
+    }
+    const std::vector<outcome> outcomes = run_apps(commands);
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      SCOPED_TRACE(rows[i].at("file"));
+      ASSERT_EQ(outcomes[i].status, 0) << outcomes[i];
+      const json report = outcomes[i].json();
+      EXPECT_EQ(report["verified"], true);
+      EXPECT_EQ(report["rows"], std::stoi(rows[i].at("rows")));
+      EXPECT_EQ(report["stages"][0]["nnz"], std::stoi(rows[i].at("nnz")));
+      EXPECT_NEAR(report["norm2"].get<double>() / std::stod(rows[i].at("y_norm2")), 1, 1e-12);
+    }
+  }
+};
+TYPED_TEST_SUITE(spmv_chain_test, backends, backend_names);
+
+TYPED_TEST(spmv_chain_test, applies_the_first_file_first_and_reports_in_json) {
+  const outcome run = this->spmv_chain({this->a, this->b, this->x, "-o", this->y, "--json"});
+  ASSERT_EQ(run.status, 0) << run;
+  EXPECT_THAT(this->result(), ElementsAre(13, 14, -6, 0));
+  const json report = run.json();
+  EXPECT_EQ(report["backend"], TypeParam::name);
+  EXPECT_EQ(report["rows"], 4);
+  EXPECT_DOUBLE_EQ(report["norm2"].get<double>(), std::sqrt(401));
+  EXPECT_EQ(report["stages"][0]["cols"], 3);
+  EXPECT_EQ(report["stages"][1]["nnz"], 4);
+  EXPECT_TRUE(report["stages"][1].at("layout").is_string());
+  for (const char* key : {"read", "plan", "apply", "mean"}) {
+    EXPECT_TRUE(report["ms"].at(key).is_number());
+  }
+}
+
+TYPED_TEST(spmv_chain_test, gives_the_listed_values_of_the_cases) {
+  this->expect_listed_norms(source_path("tests/cases/cases.tsv"));
+}
+
+TYPED_TEST(spmv_chain_test, gives_the_listed_values_of_the_corpus) {
+  const auto corpus = corpus_folder();
+  if (!corpus) GTEST_SKIP() << "SKERRY_CORPUS is not set";
+  this->expect_listed_norms(*corpus / "matrices.tsv");
+}
+
+TYPED_TEST(spmv_chain_test, gives_a_result_for_each_column_of_x) {
+  const std::string columns = this->folder.write("columns.txt", "1 0 1\n2 1 1\n3 0 1\n");
+  this->y = this->folder.path() / "y.npy";
+  const outcome run = this->spmv_chain({this->a, columns, "-o", this->y, "--verify"});
+  ASSERT_EQ(run.status, 0) << run;
+  EXPECT_THAT(this->result(), ElementsAre(7, 6, 0, 3, 3, 3));
+}
+
+TYPED_TEST(spmv_chain_test, multiplies_as_complex_when_any_input_is) {
+  using complex = std::complex<float>;
+  const std::string row = this->folder.write(
+      "row.mtx", "%%MatrixMarket matrix coordinate complex general\n1 3 2\n1 1 0 1\n1 2 2 -1\n");
+  const outcome run = this->spmv_chain({this->a, row, "-o", this->y, "--precision", "f32"});
+  ASSERT_EQ(run.status, 0) << run;
+  EXPECT_THAT(run.out, HasSubstr("complex f32"));
+  EXPECT_THAT(this->template result<complex>(), ElementsAre(complex(0, 1), complex(6, -3)));
+}
+
+TYPED_TEST(spmv_chain_test, verifies_generated_chains_on_every_engine_and_precision) {
+  arguments engines{"auto", "csr"};
+  if (!std::same_as<TypeParam, cpu>) engines.emplace_back("cusparse");
+  std::vector<arguments> commands;
+  for (const std::string& engine : engines) {
+    for (const auto& [spec, precision] : {std::pair("contacts:200", "f64"), {"rmat:9", "f32"}}) {
+      commands.push_back(this->command({"--generate", spec, "--engine", engine, "--precision",
+                                        precision, "--verify", "--json", "--repeat", "2"}));
+    }
+  }
+  for (const outcome& run : run_apps(commands)) {
+    ASSERT_EQ(run.status, 0) << run;
+    EXPECT_EQ(run.json()["verified"], true);
+  }
+}
+
+TYPED_TEST(spmv_chain_test, takes_empty_shapes) {
+  const std::string none = this->folder.write("none.mtx", std::string(real_banner) + "0 3 0\n");
+  const std::string back = this->folder.write("back.mtx", std::string(real_banner) + "2 0 0\n");
+  const outcome run = this->spmv_chain({none, back, this->x, "-o", this->y, "--verify"});
+  ASSERT_EQ(run.status, 0) << run;
+  EXPECT_THAT(this->result(), ElementsAre(0, 0));
+}
+
+class spmv_chain_app : public testing::Test, protected small_chain {};
+
+TEST_F(spmv_chain_app, prints_a_summary_unless_quiet) {
+  const outcome run = run_app({"spmv-chain", a, x});
+  EXPECT_THAT(run.out, ContainsRegex("a.mtx: 2 x 3, 3 nonzeros.* 7, 6\n.*median of 9.*cpu"));
+  EXPECT_EQ(run_app({"spmv-chain", a, x, "--quiet"}).out, "");
+}
+
+TEST_F(spmv_chain_app, works_in_a_pipeline) {
+  const outcome run = run_script(
+      R"(gzip < "$1" | spmv-chain - <(cat "$3") -o - | spmv-chain "$2" - -o - --quiet)", {a, b, x});
+  EXPECT_EQ(run.out, "%%MatrixMarket matrix array real general\n4 1\n13\n14\n-6\n0\n") << run;
+}
+
+TEST_F(spmv_chain_app, has_a_norm_where_the_squares_overflow) {
+  const std::string huge = folder.write("huge.txt", "3e300\n0\n0\n");
+  EXPECT_DOUBLE_EQ(run_app({"spmv-chain", a, huge, "--json"}).json()["norm2"].get<double>(), 3e300);
+}
+
+TEST_F(spmv_chain_app, warns_of_a_result_that_is_not_finite) {
+  const outcome run = run_app({"spmv-chain", a, folder.write("nan", "nan\n1\n1\n"), "--verify"});
+  EXPECT_EQ(run.status, 0);
+  EXPECT_THAT(run.err, HasSubstr("1 value that is infinite or NaN"));
+}
+
+TEST_F(spmv_chain_app, names_both_files_and_shapes_of_a_mismatch) {
+  for (const auto& [run, words] :
+       {std::pair(run_app({"spmv-chain", a, a, x}), "a.mtx .2 x 3. cannot follow .*a.mtx .2 x 3."),
+        {run_app({"spmv-chain", b, x}), "b.mtx .4 x 2. cannot multiply .*x.txt .3 x 1."}}) {
+    EXPECT_TRUE(run.failed_with(1, "cannot")) << run;
+    EXPECT_THAT(run.err, ContainsRegex(words));
+  }
+}
+
+TEST_F(spmv_chain_app, keeps_the_older_output_when_it_fails) {
+  y = folder.write("y.mtx", "older");
+  const outcome run =
+      run_app({"spmv-chain", source_path("tests/cases/zero_based.mtx"), x, "-o", y});
+  EXPECT_TRUE(run.failed_with(1, "zero_based.mtx:4: row index")) << run;
+  EXPECT_EQ(read_file(y), "older");
+  EXPECT_TRUE(run_app({"spmv-chain", a, x, "-o", "/dev/full"}).failed_with(1, "No space"));
+}
+
+TEST_F(spmv_chain_app, refuses_vectors_that_fit_no_memory) {
+  const std::string wide = folder.write("wide.mtx", std::string(real_banner) + "3 2000000000 0\n");
+  const std::string tall = folder.write("tall.mtx", std::string(real_banner) + "2000000000 3 0\n");
+  const std::string square =
+      folder.write("square.mtx", std::string(real_banner) + "2000000000 2000000000 0\n");
+  EXPECT_TRUE(run_app({"spmv-chain", wide, square}).failed_with(4, "square.mtx"));
+  EXPECT_TRUE(run_app({"spmv-chain", tall, tall}).failed_with(1, "cannot multiply"));
+}
+
+TEST_F(spmv_chain_app, refuses_wrong_usage) {
+  const std::vector<std::pair<arguments, std::string>> faults{
+      {{a}, "then a vector"},
+      {{a, x, "--generate", "rmat:4"}, "not both"},
+      {{"--generate", "contacts:1"}, "contacts:N"},
+      {{a, x, "--engine", "cusparse", "--backend", "cpu"}, "cusparse"},
+      {{a, x, "--repeat", "0"}, "--repeat"},
+      {{a, x, "-o", x}, "replace an input"},
+      {{"-", "-"}, "only once"}};
+  for (auto [command, words] : faults) {
+    command.insert(command.begin(), "spmv-chain");
+    const outcome run = run_app(command);
+    EXPECT_TRUE(run.failed_with(2, words)) << run;
+  }
+}
+
+}  // namespace
+}  // namespace skerry::test
