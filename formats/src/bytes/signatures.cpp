@@ -96,7 +96,7 @@ std::string_view foreign_cause(std::string_view head) {
   if (const auto cause = match(foreign_files, head); !cause.empty()) return cause;
   if (is_workbook(head)) return workbook;
   if (is_unmarked_utf16(head)) return utf16;
-  if (contains(head, '\0')) return "this is a binary file, not text or .npy";
+
   if (is_web_page(head)) return "this is an HTML page, not data; the download may have failed";
   if (is_harwell_boeing(head)) {
     return "this looks like Harwell-Boeing, not Matrix Market; use the matrix's .mtx form";
@@ -114,6 +114,10 @@ void refuse_foreign_content(std::string_view head, const std::string& file) {
   if (head.starts_with(npy_signature)) return;
   if (const auto cause = foreign_cause(head); !cause.empty()) {
     throw input_error(file, 1, std::string(cause));
+  }
+  if (const std::size_t zero = head.find('\0'); zero != std::string_view::npos) {
+    throw input_error(file, 1 + count_line_ends(head.substr(0, zero)),
+                      "found a zero byte: the file is binary or damaged, not text");
   }
 }
 

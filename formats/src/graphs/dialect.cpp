@@ -1,10 +1,8 @@
 #include "graphs/dialect.hpp"
 
-#include "graphs/head.hpp"
-#include "graphs/header.hpp"
-#include "graphs/id_spelling.hpp"
+#include "graphs/reading.hpp"
 #include "text/lines.hpp"
-#include "text/numbers.hpp"
+
 #include "text/tokens.hpp"
 
 #include <fmt/format.h>
@@ -14,103 +12,6 @@
 
 namespace skerry::detail {
 namespace {
-
-// The head as one separator would have it.
-struct reading {
-  char separator = blanks;
-  std::vector<sample_row> rows;
-  std::optional<table_header> header;
-  column_pair columns{0, 1};
-
-  [[nodiscard]] std::span<const sample_row> data() const {
-    return std::span(rows).subspan(header ? header->first_row : 0);
-  }
-  [[nodiscard]] std::string_view id(const sample_row& row, int end) const {
-    return row[columns[end]].text;
-  }
-  [[nodiscard]] bool has_numbers(const sample_row& row) const {
-    return read_id(id(row, 0)).is_number() && read_id(id(row, 1)).is_number();
-  }
-};
-
-std::optional<std::size_t> resolve_column(const reading& table, const std::string& wanted) {
-  if (const auto number = read_count(wanted)) {
-    return *number > 0 ? std::optional<std::size_t>(*number - 1) : std::nullopt;
-  }
-  return table.header ? find_column(table.header->names, wanted) : std::nullopt;
-}
-
-reading read_with(char separator, const file_head& head, const graph_read_options& options) {
-  reading table{.separator = separator, .rows = head.rows(separator), .header = {}};
-  table.header = find_header(head, table.rows, separator, options);
-  if (const auto& header = table.header) {
-    table.columns = header->ends ? header->ends->columns
-                                 : column_pair{header->row_names, header->row_names + 1};
-  }
-  for (std::size_t end = 0; options.columns && end < 2; ++end) {
-    table.columns[end] = resolve_column(table, (*options.columns)[end]).value_or(end);
-  }
-  return table;
-}
-
-// How clean a row's two ids are under a separator.
-enum cleanness : std::uint8_t { broken, doubtful, holds_separator, clean, numbers };
-
-// A line with tabs is split at them, unless only another separator can make sense of it.
-cleanness judge_despite_tabs(const reading& table, const sample_row& row) {
-  const auto numeric = [](const field& each) { return each.text.empty() || is_numeric(each.text); };
-  const bool all_numbers = table.has_numbers(row) && std::ranges::all_of(row.fields, numeric);
-  if (table.separator != blanks || !all_numbers || contains(row.text, "\t\t")) return doubtful;
-  const bool space_between_ids = *(row[0].text.data() + row[0].text.size()) == ' ';
-  return space_between_ids ? numbers : clean;
-}
-
-cleanness judge(const reading& table, const sample_row& row) {
-  const char separator = table.separator;
-  bool holds_comma = false;
-  for (const std::size_t column : table.columns) {
-    const field id = row[column];
-    if (id.text.empty() || id.malformed || row.end != record_end::closed) return broken;
-    if (id.quoted) continue;
-    // Signs that the split fell inside another separator's field, or missed a separator.
-    if (id.text.ends_with(',') || id.text.ends_with(';') || contains(id.text, " {") ||
-        contains(id.text, '\t') || (separator == ',' && contains(id.text, ';'))) {
-      return broken;
-    }
-    holds_comma = holds_comma || contains(id.text, ',');
-  }
-  if (separator != '\t' && contains(row.text, '\t')) return judge_despite_tabs(table, row);
-  if (table.has_numbers(row)) return numbers;
-  if (separator == blanks && !row[0].quoted && row.text.find_first_of(",;") != std::string::npos) {
-    return doubtful;
-  }
-  return holds_comma && separator == ';' ? holds_separator : clean;
-}
-
-// An average, so that a faulty line in the head does not change the dialect, and gets the message
-// that it would get anywhere else. Ties go to a header with known names.
-std::pair<double, bool> merit(const reading& table) {
-  const bool named = table.header && table.header->ends;
-  if (table.data().empty()) return {named ? clean : broken, named};
-  double total = 0;
-  for (const sample_row& row : table.data()) total += double(judge(table, row));
-  return {total / double(table.data().size()), named};
-}
-
-reading best_reading(const file_head& head, std::optional<char> separator,
-                     const graph_read_options& options) {
-  if (separator) return read_with(*separator, head, options);
-  // Later candidates win ties: an id may well hold a space or a comma, but hardly a tab.
-  reading best = read_with(blanks, head, options);
-  for (const char candidate : {',', ';', '\t'}) {
-    reading table = read_with(candidate, head, options);
-    const auto splits = [](const sample_row& row) { return row.fields.size() > 1; };
-    if (std::ranges::any_of(table.rows, splits) && merit(table) >= merit(best)) {
-      best = std::move(table);
-    }
-  }
-  return best;
-}
 
 // Excel's way to state a separator: a first line such as `sep=;`.
 std::optional<char> take_stated_separator(line_reader& lines) {
@@ -208,6 +109,9 @@ class notes {
       add(first.line,
           "line {} was read as an edge, from {} to {}; if it is a header, pass --header",
           first.line, quote(table_.id(first, 0)), quote(table_.id(first, 1)));
+    }
+    if (options_.text_ids && first.width == 3 && usual_width(data) == 2) {
+      add(first.line, "read {} as an edge; if it is a size line, pass --skip", quote(first.text));
     }
     const auto [narrowest, widest] = std::ranges::minmax_element(data, {}, &record::width);
     if (!form_.mostly_text && !table_.header && widest->width > narrowest->width + 1) {

@@ -26,6 +26,7 @@ constexpr std::array<oddity_report, oddity_kinds> oddity_reports{{
     {"id", "kept {}, such as {}, as text, apart from any plain 64-bit number of equal value"},
     {"id", "kept {}, such as {}, that may stand for a missing value; each spelling is one vertex"},
     {"id", "kept {}, such as {}, as text among ids that are numbers"},
+    {"id", "kept the spaces inside the quotes of {}, such as {}"},
     {"line", "read {} with a comment mark, such as {}, as edges, since they have the data's shape"},
     {"line", "skipped {} with the data's shape, such as {}, as comments; see --ids text"},
     {"line", "skipped {} repeating the header, such as {}"},

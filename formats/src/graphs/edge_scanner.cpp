@@ -190,6 +190,7 @@ void edge_scanner::add_value(std::uint64_t value, id_kind kind) {
 void edge_scanner::add_text(const field& id, const char* line) {
   std::size_t position = id.text.data() - piece_.begin();
   std::size_t length = id.text.size();
+  if (id.quoted && trimmed(id.text) != id.text) note(oddity::padded_id, id.text);
   if (id.quoted && contains(id.text, '"')) {
     if (text_.empty()) text_ = piece_.text;
     position = text_.size();

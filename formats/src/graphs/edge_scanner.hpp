@@ -23,6 +23,7 @@ enum class oddity : std::uint8_t {
   numeric_text_id,
   missing_like_id,
   text_among_numbers,
+  padded_id,
   marked_edge,
   comment_like_edge,
   repeated_header,

@@ -68,13 +68,15 @@ void file_head::keep_comment(std::string_view text, std::int64_t line) {
 }
 
 std::vector<sample_row> file_head::rows(char separator) const {
+  constexpr std::size_t marked_per_unmarked = 4;
   auto unmarked = split(separator, false);
-  if (!unmarked.empty()) return unmarked;
-  auto marked = split(separator, true);
-  std::erase_if(marked, [](const sample_row& row) { return row.width < 2; });
-  // One such line alone is more likely a remark.
-  if (marked.size() == 1 && separator == blanks) marked.clear();
-  return marked;
+  auto all = split(separator, true);
+  const std::size_t marked = all.size() - std::min(all.size(), unmarked.size());
+  const auto starts_with_digit = [](const sample_row& row) { return is_digit(row.text.front()); };
+  // The few unmarked rows may be only a title and a header. One marked line alone is a remark.
+  const bool mostly_marked = unmarked.size() <= 1 ? all.size() > 1 || separator != blanks
+                                                  : marked > marked_per_unmarked * unmarked.size();
+  return mostly_marked && std::ranges::none_of(unmarked, starts_with_digit) ? all : unmarked;
 }
 
 std::vector<sample_row> file_head::split(char separator, bool with_marked) const {
@@ -89,6 +91,7 @@ std::vector<sample_row> file_head::split(char separator, bool with_marked) const
     if (is_marked(row.text) && !(with_marked && is_joined_mark(row.text))) continue;
     if (is_bare(row.text)) continue;
     split_record(start, end, separator, most_columns, row);
+    if (is_marked(row.text) && (row.width < 2 || row.spans_lines)) continue;
     if (row.end == record_end::closed && row.spans_lines) {
       line += count_line_ends({rest.data(), row.next});
       rest = {row.next, end};

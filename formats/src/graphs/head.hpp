@@ -38,7 +38,7 @@ class file_head {
 
   // The lines with a comment mark, as far as titles may reach.
   [[nodiscard]] const std::vector<numbered_line>& comments() const { return comments_; }
-  // The records that are neither blank nor marked; or, if all are marked, those that might be data.
+  // The records that are not blank. Marked lines are left out, unless they seem to be the data.
   [[nodiscard]] std::vector<sample_row> rows(char separator) const;
 
  private:

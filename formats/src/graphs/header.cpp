@@ -60,9 +60,10 @@ bool is_words_above_numbers(const name_list& names, row_span below) {
 
 // pandas leaves its index unnamed, and numbers the columns that have no names.
 bool is_pandas_header(const name_list& names, row_span below) {
-  return names.size() > 2 && is_unnamed(names[0]) &&
-         ((names[1] == "0" && names[2] == "1") ||
-          (is_word(names[1]) && is_word(names[2]) && is_number_column(below, 0)));
+  const auto has_index = [](const sample_row& row) { return !row[0].text.empty(); };
+  return names.size() > 2 && (names[0].empty() || names[0].starts_with("Unnamed: ")) &&
+         ((names[1] == "0" && names[2] == "1") || (is_word(names[1]) && is_word(names[2]))) &&
+         std::ranges::all_of(below, has_index);
 }
 
 // `node1 node2` above `node2 node3` or `node7 node8` is an edge.
@@ -159,7 +160,9 @@ std::optional<table_header> find_unmarked_header(row_span rows, char separator,
                                           names != names_of(rows[*named]));
     if (known && (first || (follows_title && std::ranges::none_of(names, is_numeric)))) {
       named = index;
-    } else if (first && (is_words_above_numbers(names, below) || is_pandas_header(names, below))) {
+    } else if ((first && is_words_above_numbers(names, below)) ||
+               ((index == 0 || rows[index - 1].width < names.size()) &&
+                is_pandas_header(names, below))) {
       unnamed = index;
     }
   }

@@ -25,6 +25,7 @@ TEST(edge_list, infers_the_separator) {
   });
   expect_refused({
       {"1\t2\t5\n3\t\t7\n", 2, "second id is empty"},
+      {"from,to\nAnn Lee,\nBo Ray,\n", 2, "second id is empty"},
       {"1,2\n,4\n", 2, "first id is empty"},
       {"1 2\n3\n4 5\n", 2, "second id is missing"},
       {"1 2\n3", 2, "cut short"},
@@ -59,7 +60,7 @@ TEST(edge_list, reads_each_id_as_a_number_or_as_its_bytes) {
 
 TEST(edge_list, follows_rfc_4180) {
   expect_accepted({
-      {"from,to\n \" a\" , \"b \"\"c\"\"\"\n", "< a>-<b \"c\">"},
+      {"from,to\n \" a\" , \"b \"\"c\"\"\"\n", "< a>-<b \"c\">", "kept the spaces"},
       {"from,to\n5\" disk,x\n", "<5\" disk>-<x>"},
       {"from,to,note\n1,2,\"x\n3,4\n\"\n5,6,y\n", "1-2 5-6", "2: read 1 row with a line break"},
       {"1,2\n# an \"open quote\n3,4\n", "1-2 3-4"},
@@ -88,6 +89,7 @@ TEST(edge_list, finds_the_header) {
       {"Edges from A to B\nsrc dst\n1 2\n", "1-2", "1 title line"},
       {"source target weight\na b\n", "<a>-<b>"},
       {"Report\n1,2\n", "1-2", "as a title"},
+      {"Export,,\n,user,friend\nx,a,b\n", "<a>-<b>", "row names"},
       {",0,1\n0,5,6\n1,6,7\n", "5-6 6-7", "row names"},
       {"\"x\" \"y\"\n\"4\" \"a\" \"b\"\n\"9\" \"b\" \"c\"\n", "<a>-<b> <b>-<c>", "row names"},
       {"from,to\na,b\n\xEF\xBB\xBF"
@@ -114,6 +116,7 @@ TEST(edge_list, tells_comments_from_ids_that_start_with_a_mark) {
       {"1 2\n#3 4\n", "1-2", "2: skipped 1 line"},
       {"from to\na b\n#tag c\n# x\n#just a remark\n", "<#tag>-<c> <a>-<b>", "3: read 1 line"},
       {"#a,#b\n#b,#c\n", "<#a>-<#b> <#b>-<#c>", "1: read 2 lines"},
+      {"from,to\n#a,#b\n", "<#a>-<#b>", "2: read 1 line"},
       {"#nothing here\n", "", "no edges"},
       {"", "", "no edges"},
       {"source,target\n", "", "no edges"},

@@ -1,0 +1,39 @@
+// Chooses an edge list's separator, by reading its head with each in turn.
+#pragma once
+
+#include "graphs/header.hpp"
+#include "graphs/id_spelling.hpp"
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace skerry::detail {
+
+// The head as one separator would have it.
+struct reading {
+  char separator = blanks;
+  std::vector<sample_row> rows;
+  std::optional<table_header> header;
+  column_pair columns{0, 1};
+
+  [[nodiscard]] std::span<const sample_row> data() const {
+    return std::span(rows).subspan(header ? header->first_row : 0);
+  }
+  [[nodiscard]] std::string_view id(const sample_row& row, int end) const {
+    return row[columns[end]].text;
+  }
+  [[nodiscard]] bool has_numbers(const sample_row& row) const {
+    return read_id(id(row, 0)).is_number() && read_id(id(row, 1)).is_number();
+  }
+};
+
+// The column that `wanted` names or numbers.
+std::optional<std::size_t> resolve_column(const reading& table, const std::string& wanted);
+
+// With no `separator`, the reading whose ids are cleanest. It borrows from `head`.
+reading best_reading(const file_head& head, std::optional<char> separator,
+                     const graph_read_options& options);
+
+}  // namespace skerry::detail
