@@ -59,8 +59,9 @@ inline bool take_plain_index(const char*& at, index_t count, index_t& index) {
 // Returns the start of the next line, or null for any other line. `at` is in a chunk that stops at
 // `end`.
 template <std::floating_point Real>
-const char* read_plain_entry(const market_header& header, const char* at, const char* end,
-                             market_entry<Real>& entry) {
+[[gnu::always_inline]] inline const char* read_plain_entry(const market_header& header,
+                                                           const char* at, const char* end,
+                                                           market_entry<Real>& entry) {
   if (!header.is_array) {
     if (!take_plain_index(at, header.rows, entry.row)) return nullptr;
     if (!header.is_vector && !take_plain_index(at, header.columns, entry.column)) return nullptr;

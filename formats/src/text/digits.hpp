@@ -4,16 +4,24 @@
 
 #include <bit>
 #include <cstdint>
+#include <cstring>
 #include <limits>
+#include <type_traits>
 
 namespace skerry::detail {
 
 inline constexpr int word_bytes = 8;
 
-// The eight bytes at `at`, the first one lowest. Compilers make this one load.
+// The eight bytes at `at`, the first one lowest. Where a caller has just read the first byte, g++
+// no longer merges eight byte loads into one, hence the copy.
 constexpr std::uint64_t load_word(const char* at) {
-  const auto byte = [at](int i) { return std::uint64_t{std::uint8_t(at[i])} << (8 * i); };
-  return byte(0) | byte(1) | byte(2) | byte(3) | byte(4) | byte(5) | byte(6) | byte(7);
+  std::uint64_t word = 0;
+  if (std::is_constant_evaluated() || std::endian::native != std::endian::little) {
+    for (int i = 0; i < word_bytes; ++i) word |= std::uint64_t{std::uint8_t(at[i])} << (8 * i);
+  } else {
+    std::memcpy(&word, at, word_bytes);
+  }
+  return word;
 }
 
 constexpr std::uint64_t in_every_byte(std::uint8_t byte) { return 0x0101010101010101U * byte; }
