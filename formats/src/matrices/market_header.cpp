@@ -41,17 +41,20 @@ std::string_view without_comment_marks(std::string_view line) {
   return line.substr(std::min(line.size(), line.find_first_not_of("%# \t")));
 }
 
-// The words after `%%MatrixMarket`, if the line is a banner. A comment may start with the name of
-// the format too, so any other spelling of the mark counts only before the name of an object.
+// What follows `%%MatrixMarket`, if the line is a banner. A comment may start with the name of the
+// format too, so any other spelling of the mark counts only before the name of an object.
 std::optional<std::string_view> banner_words(std::string_view line) {
-  std::string_view rest = without_comment_marks(line);
-  if (!trimmed(line).starts_with('%') || lower_case(take_word(rest)) != "matrixmarket") {
+  constexpr std::string_view format_name = "matrixmarket";
+  const std::string_view text = without_comment_marks(line);
+  const std::string_view mark = trimmed(line).substr(0, trimmed(line).find_first_not_of("% \t"));
+  if (mark.empty() || lower_case(text.substr(0, format_name.size())) != format_name) {
     return std::nullopt;
   }
-  std::string_view ahead = rest;
-  const bool is_banner = lower_case(take_word(line)) == "%%matrixmarket" ||
-                         is_one_of(lower_case(take_word(ahead)), {"matrix", "vector"});
-  return is_banner ? std::optional(rest) : std::nullopt;
+  const std::string_view words = text.substr(format_name.size());
+  std::string_view ahead = words;
+  const bool is_banner =
+      mark == "%%" || is_one_of(lower_case(take_word(ahead)), {"matrix", "vector"});
+  return is_banner ? std::optional(words) : std::nullopt;
 }
 
 template <class Meaning, std::size_t Count>
@@ -83,7 +86,7 @@ std::string_view find_banner(line_reader& lines) {
                                             : "the file has no %%MatrixMarket banner and no data");
 }
 
-market_header read_banner(line_reader& lines) {
+market_header read_banner(line_reader& lines, const read_options& options) {
   std::string_view words = find_banner(lines);
   market_header header;
   header.is_vector = take_keyword(lines, words, "object", objects);
@@ -91,8 +94,8 @@ market_header read_banner(line_reader& lines) {
   header.field = take_keyword(lines, words, "field", fields);
   header.symmetry = take_keyword(lines, words, "symmetry", symmetries);
   if (!holds_no_data(words)) {
-    lines.content().fail(lines.line(), fmt::format("the banner ends with {}, which has no meaning",
-                                                   quote(trimmed(words))));
+    warn(options, lines.content(), lines.line(),
+         fmt::format("ignored {} at the end of the banner", quote(trimmed(words))));
   }
   if (header.is_array && header.field == market_field::pattern) {
     lines.content().fail(lines.line(), "an array cannot be a pattern; use the coordinate format");
@@ -226,7 +229,7 @@ bool is_matrix_market(input& content) {
 }
 
 market_header read_market_header(line_reader& lines, const read_options& options) {
-  market_header header = read_banner(lines);
+  market_header header = read_banner(lines, options);
   const size_line sizes = find_size_line(lines, header, options);
   if (sizes.rows > max_dimension || sizes.columns > max_dimension) {
     lines.content().fail(sizes.line,

@@ -119,7 +119,7 @@ TEST_F(market_reader, names_the_fault_of_a_header) {
       {market("coordinate real", "1 1 0\n"), 1, "symmetry is missing"},
       {market("coordinate quaternion general", "1 1 0\n"), 1, "'quaternion'"},
       {market("array pattern general", "1 1\n"), 1, "pattern"},
-      {market(real_general + " 1 1 0", ""), 1, "'1 1 0'"},
+      {"%%MatrixMarket\u00a0matrix array real general\n1 1\n1\n", 1, "\\xa0matrix"},
       {market(real_general, "% nothing\n"), 2, "before its size line"},
       {market(real_general, "2 -2 1\n"), 2, "'-2' is not a count"},
       {market("array real general", "2 1 2\n1\n2\n"), 2, "needs rows and columns"},
@@ -157,6 +157,12 @@ TEST_F(market_reader, reports_each_reinterpretation_once_with_a_count) {
   EXPECT_THAT(warnings, ElementsAre(HasSubstr("4: the banner says integer; kept 2 values"),
                                     HasSubstr("3: the banner says pattern; ignored 2 values"),
                                     HasSubstr("3: the banner says hermitian; kept 1 diagonal")));
+}
+
+TEST_F(market_reader, finds_the_banner_among_comments_and_before_other_words) {
+  EXPECT_THAT(values("\n% MatrixMarket file\n%% MatrixMarket matrix array real general v2\n1 1\n7"),
+              ElementsAre(7));
+  EXPECT_THAT(warnings, ElementsAre("3: ignored 'v2' at the end of the banner"));
 }
 
 TEST_F(market_reader, tells_a_commented_size_line_from_a_comment_of_numbers) {
