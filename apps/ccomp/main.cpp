@@ -2,6 +2,7 @@
 //
 // Files stream through the vertex table into a union-find, and their edges are kept only for what
 // must read them again: `--verify`, `--repeat` and hook-jump.
+#include "common/console.hpp"
 #include "common/main.hpp"
 #include "ccomp/input.hpp"
 #include "ccomp/labels.hpp"
@@ -75,6 +76,7 @@ class job {
  private:
   void read(const std::function<void(edge_list_view<cpu>)>& consume) {
     edges_ = read_graph(chosen_, table_.emplace(host_), consume);
+    app::clear_progress();  // Labels may go to the same terminal.
   }
 
   template <backend B>
@@ -137,7 +139,7 @@ class job {
     if (chosen_.common.verify) report_verification(report, graph, labels);
     if (!labels_file_) return;
     if (table_) {
-      write_labels(host_, *labels_file_, detail::id_labels(*std::exchange(table_, {}), labels));
+      write_labels(host_, *labels_file_, detail::id_labels(std::move(*table_), labels));
     } else {
       write_labels(host_, *labels_file_, labels);
     }

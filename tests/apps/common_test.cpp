@@ -4,6 +4,7 @@
 
 #include <gmock/gmock.h>
 
+#include <exception>
 #include <new>
 
 namespace skerry::app {
@@ -31,7 +32,8 @@ TEST(text, numbers_read_well_at_the_edges_of_their_units) {
 template <class Exception>
 std::string ending_of(const Exception& thrown) {
   testing::internal::CaptureStderr();
-  const int status = run_main("app", [&] { throw thrown; });
+  const int status =
+      run_main("app", [&] { std::rethrow_exception(std::make_exception_ptr(thrown)); });
   return std::to_string(status) + " " + testing::internal::GetCapturedStderr();
 }
 
