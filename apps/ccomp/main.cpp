@@ -2,12 +2,13 @@
 //
 // Files stream through the vertex table into a union-find, and their edges are kept only for what
 // must read them again: `--verify`, `--repeat` and hook-jump.
-#include "common/console.hpp"
-#include "common/main.hpp"
 #include "ccomp/input.hpp"
 #include "ccomp/labels.hpp"
 #include "ccomp/options.hpp"
 #include "ccomp/summary.hpp"
+
+#include "common/console.hpp"
+#include "common/main.hpp"
 
 #include <datasets/graphs.hpp>
 #include <skerry/detail/edge_sink.hpp>
