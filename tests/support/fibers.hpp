@@ -22,6 +22,10 @@ struct yielding_atomics {
     return *word;
   }
   template <class T>
+  static T load_fresh(const T* word) {
+    return load(word);
+  }
+  template <class T>
   static void store(T* word, T value) {
     yield_fiber();
     *word = value;
@@ -31,6 +35,13 @@ struct yielding_atomics {
     yield_fiber();
     const T found = *word;
     if (found == expected) *word = desired;
+    return found;
+  }
+  template <class T>
+  static T fetch_min(T* word, T value) {
+    yield_fiber();
+    const T found = *word;
+    if (value < found) *word = value;
     return found;
   }
   template <class T>

@@ -21,6 +21,11 @@ struct relaxed_atomics {
   __device__ static T load(const T* word) {
     return __ldca(word);
   }
+  // Served from L2, so it sees what other multiprocessors have written.
+  template <class T>
+  __device__ static T load_fresh(const T* word) {
+    return __ldcg(word);
+  }
   template <class T>
   __device__ static void store(T* word, T value) {
     __stwb(word, value);
@@ -45,6 +50,10 @@ struct relaxed_atomics {
   template <class T>
   static T load(const T* word) {
     return std::atomic_ref(*const_cast<T*>(word)).load(std::memory_order_relaxed);
+  }
+  template <class T>
+  static T load_fresh(const T* word) {
+    return load(word);
   }
   template <class T>
   static void store(T* word, T value) {

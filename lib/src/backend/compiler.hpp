@@ -10,10 +10,3 @@
 #define SKERRY_PORTABLE
 #define SKERRY_COMPILER for_host
 #endif
-#ifdef __CUDACC__
-#define TUNE(a, b) tune(a, b)
-#define TRACE(a) ::skerry::detail::trace(on, a)
-#else
-#define TUNE(a, b) (b)
-#define TRACE(a)
-#endif

@@ -49,6 +49,12 @@ void for_each(const cpu& host, std::int64_t count, const Body& body) {
   });
 }
 
+// The device has its own way with light bodies; here they need none.
+template <class Body>
+void for_each_light(const cpu& host, std::int64_t count, const Body& body) {
+  for_each(host, count, body);
+}
+
 // Sets bit i of `words` to `holds(i)` for each i below `count`, and clears the rest of the last
 // word.
 template <class Predicate>

@@ -22,15 +22,6 @@ __device__ inline std::int64_t thread_in_grid() {
 __device__ inline std::int64_t threads_in_grid() { return std::int64_t{gridDim.x} * blockDim.x; }
 __device__ inline int lane_in_warp() { return static_cast<int>(threadIdx.x % warp_size); }
 
-inline int tune(const char* name, int otherwise) {
-  const char* value = getenv(name);
-  return value ? atoi(value) : otherwise;
-}
-inline void (*tracer)(const gpu&, const char*) = nullptr;
-inline void trace(const gpu& on, const char* name) {
-  if (tracer) tracer(on, name);
-}
-
 struct geometry {
   std::int64_t blocks = 1;
   int block_size = default_block_size;
@@ -70,17 +61,17 @@ __global__ void for_each_kernel(std::int64_t count, Body body) {
 
 // Calls `body(i)` for each i below `count`, starting them in about that order. The lanes of a warp
 // get neighbouring items.
-template <class Body>
+template <int Items = 1, class Body>
 void for_each(const gpu& on, std::int64_t count, const Body& body) {
-  // With one light item a thread, a long loop waits on the device to start its blocks.
-  constexpr std::int64_t long_loop = std::int64_t{1} << 22;
-  constexpr int items = 4;
-  if (count < long_loop * tune("LONG", 1)) {
-    launch(on, for_each_kernel<1, Body>, {divide_up(count, default_block_size)}, count, body);
-  } else {
-    launch(on, for_each_kernel<items, Body>, {divide_up(count, items * default_block_size)}, count,
-           body);
-  }
+  launch(on, for_each_kernel<Items, Body>, {divide_up(count, Items * default_block_size)}, count,
+         body);
+}
+
+// As `for_each`, for a body so light that a thread for each item would take longer to start than to
+// run.
+template <class Body>
+void for_each_light(const gpu& on, std::int64_t count, const Body& body) {
+  for_each<4>(on, count, body);
 }
 
 // Cuts 0 to `count` into ranges of `length` and calls `body(first, last)` for each.
@@ -95,7 +86,7 @@ void for_each_range(const gpu& on, std::int64_t count, std::int64_t length, cons
 // word.
 template <class Predicate>
 void pack_bits(const gpu& on, std::int64_t count, std::uint32_t* words, const Predicate& holds) {
-  for_each(on, divide_up(count, warp_size) * warp_size, [=] __device__(std::int64_t i) {
+  for_each_light(on, divide_up(count, warp_size) * warp_size, [=] __device__(std::int64_t i) {
     const std::uint32_t word = __ballot_sync(whole_warp, i < count && holds(i));
     if (lane_in_warp() == 0) words[i / warp_size] = word;
   });

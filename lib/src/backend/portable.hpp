@@ -47,7 +47,7 @@ std::optional<std::int64_t> first_where(const this_backend& on, std::int64_t cou
                                         const Predicate& holds) {
   auto found = to_backend(on, std::vector<counter>{static_cast<counter>(count)});
   counter* first = found.data();
-  for_each(on, count, [=] SKERRY_PORTABLE(std::int64_t i) {
+  for_each_light(on, count, [=] SKERRY_PORTABLE(std::int64_t i) {
     if (holds(i)) relaxed_atomics::fetch_min(first, static_cast<counter>(i));
   });
   const auto result = static_cast<std::int64_t>(read_item(on, first));

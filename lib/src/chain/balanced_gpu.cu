@@ -7,13 +7,15 @@
 namespace skerry::detail {
 namespace {
 
+constexpr int block_size = 256;
+constexpr int tile_steps = 4 * block_size;
 // A longer row is summed by a whole warp.
 constexpr int longest_for_one_lane = 16;
 
-template <int block_size, int Steps, scalar T, offset Offset>
-__device__ void multiply_entries(const tiled_csr<T, Offset, Steps>& matrix, const tile& own,
+template <scalar T, offset Offset>
+__device__ void multiply_entries(const tiled_csr<T, Offset, tile_steps>& matrix, const tile& own,
                                  const number<T>* __restrict__ x, number<T>* products) {
-  constexpr int per_thread = Steps / block_size;
+  constexpr int per_thread = tile_steps / block_size;
   const int count = static_cast<int>(own.last_entry - own.first_entry);
   const index_t* tile_columns = matrix.columns + own.first_entry;
   const number<T>* tile_values = matrix.values + own.first_entry;
@@ -60,13 +62,13 @@ __device__ Number sum_ranges(const Number* products, int first, int last) {
   return sum;
 }
 
-template <int block_size, int Steps, scalar T, offset Offset>
+template <scalar T, offset Offset>
 __global__ void __launch_bounds__(block_size)
-    multiply_tiles(tiled_csr<T, Offset, Steps> matrix, const number<T>* __restrict__ x,
+    multiply_tiles(tiled_csr<T, Offset, tile_steps> matrix, const number<T>* __restrict__ x,
                    number<T>* __restrict__ y) {
-  __shared__ number<T> products[Steps];
+  __shared__ number<T> products[tile_steps];
   const tile own = matrix.tile_at(blockIdx.x);
-  multiply_entries<block_size>(matrix, own, x, products);
+  multiply_entries(matrix, own, x, products);
 
   // The ranges to sum are the rows that end here and then the carry, shared evenly among the warps.
   constexpr int warps = block_size / warp_size;
@@ -92,8 +94,8 @@ __global__ void __launch_bounds__(block_size)
 }
 
 // A warp for each tile.
-template <int Steps, scalar T, offset Offset>
-__global__ void add_carries(tiled_csr<T, Offset, Steps> matrix, number<T>* y) {
+template <scalar T, offset Offset>
+__global__ void add_carries(tiled_csr<T, Offset, tile_steps> matrix, number<T>* y) {
   const std::int64_t t = thread_in_grid() / warp_size;
   if (t >= matrix.tiles) return;
   const std::int64_t first = matrix.first_carrier(t);
@@ -106,45 +108,32 @@ __global__ void add_carries(tiled_csr<T, Offset, Steps> matrix, number<T>* y) {
   if (lane_in_warp() == 0) y[row] = y[row] + sum;
 }
 
-template <scalar T, offset Offset, int block_size, int Steps>
+template <scalar T, offset Offset>
 class balanced_on_gpu final : public stage<T> {
  public:
-  balanced_on_gpu(const gpu& on, csr_view<T, gpu, Offset> matrix) : on_(on), tiling_(on, matrix) {
-    cudaFuncSetAttribute(multiply_tiles<block_size, Steps, T, Offset>,
-                         cudaFuncAttributePreferredSharedMemoryCarveout, tune("CARVE", -1));
-  }
+  balanced_on_gpu(const gpu& on, csr_view<T, gpu, Offset> matrix) : on_(on), tiling_(on, matrix) {}
 
   void apply(const T* x, T* y) override {
     const auto matrix = tiling_.borrow();
-    launch(on_, multiply_tiles<block_size, Steps, T, Offset>, {matrix.tiles, block_size}, matrix,
-           as_numbers(x), as_numbers(y));
+    launch(on_, multiply_tiles<T, Offset>, {matrix.tiles, block_size}, matrix, as_numbers(x),
+           as_numbers(y));
     if (matrix.tiles <= 1) return;
-    launch(on_, add_carries<Steps, T, Offset>,
-           {divide_up(matrix.tiles * warp_size, default_block_size)}, matrix, as_numbers(y));
+    launch(on_, add_carries<T, Offset>, {divide_up(matrix.tiles * warp_size, default_block_size)},
+           matrix, as_numbers(y));
   }
 
   [[nodiscard]] std::string layout() const override { return "csr-balanced"; }
 
  private:
   gpu on_;
-  tiling<T, Offset, Steps> tiling_;
+  tiling<T, Offset, tile_steps> tiling_;
 };
 
 }  // namespace
 
 template <scalar T, offset Offset>
 stage_pointer<T> plan_balanced(const gpu& on, csr_view<T, gpu, Offset> matrix) {
-  if constexpr (std::same_as<T, double> && sizeof(Offset) == 4) {
-    if (tune("TILE", 0) == 1)
-      return std::make_unique<balanced_on_gpu<T, Offset, 256, 2048>>(on, matrix);
-    if (tune("TILE", 0) == 2)
-      return std::make_unique<balanced_on_gpu<T, Offset, 128, 1024>>(on, matrix);
-    if (tune("TILE", 0) == 3)
-      return std::make_unique<balanced_on_gpu<T, Offset, 128, 512>>(on, matrix);
-    if (tune("TILE", 0) == 4)
-      return std::make_unique<balanced_on_gpu<T, Offset, 64, 512>>(on, matrix);
-  }
-  return std::make_unique<balanced_on_gpu<T, Offset, 256, 1024>>(on, matrix);
+  return std::make_unique<balanced_on_gpu<T, Offset>>(on, matrix);
 }
 
 #define SKERRY_INSTANTIATE(T)                                                          \

@@ -23,6 +23,7 @@ __global__ void __launch_bounds__(default_block_size)
   const position first = exists ? matrix.offsets[row] : 0;
   const position last = exists ? matrix.offsets[row + 1] : 0;
 
+  // No streaming hint: the steps of a row share cache lines, which it would evict between them.
   number<T> sum{};
 #pragma unroll 1
   for (position i = first + threadIdx.x % Lanes; i < last; i += Lanes * entries_per_step) {
@@ -31,11 +32,11 @@ __global__ void __launch_bounds__(default_block_size)
     number<T> factors[entries_per_step]{};
 #pragma unroll
     for (int k = 0; k < entries_per_step; ++k) {
-      if (i + k * Lanes < last) columns[k] = stream(matrix.columns + i + k * Lanes);
+      if (i + k * Lanes < last) columns[k] = matrix.columns[i + k * Lanes];
     }
 #pragma unroll
     for (int k = 0; k < entries_per_step; ++k) {
-      if (i + k * Lanes < last) values[k] = stream(matrix.values + i + k * Lanes);
+      if (i + k * Lanes < last) values[k] = matrix.values[i + k * Lanes];
     }
 #pragma unroll
     for (int k = 0; k < entries_per_step; ++k) {
@@ -108,8 +109,7 @@ stage_pointer<T> plan_lanes(const gpu& on, csr_view<T, gpu, Offset> matrix) {
   const csr_arrays<T, Offset> arrays(matrix);
   const std::int64_t mean_length = divide_up(arrays.entries, std::max(arrays.rows, 1));
   int lanes = 1;
-  while (lanes < warp_size && lanes * entries_per_step * 100 < mean_length * tune("LANES", 100))
-    lanes *= 2;
+  while (lanes < warp_size && lanes * entries_per_step < mean_length) lanes *= 2;
 
   // Lanes must not idle for most of their steps, and no warp may still run long after the rest.
   constexpr int resident_warps_per_multiprocessor = 64;
@@ -120,7 +120,7 @@ stage_pointer<T> plan_lanes(const gpu& on, csr_view<T, gpu, Offset> matrix) {
       steps.total / (on.state()->multiprocessors * resident_warps_per_multiprocessor);
   const bool busy = steps.total <= 3 * full_steps;
   const bool even = steps.most <= steps_worth_a_second_launch + steps_per_warp / 2;
-  if (!busy || !even || tune("BALANCED", 0)) return nullptr;
+  if (!busy || !even) return nullptr;
   return std::make_unique<lanes_on_gpu<T, Offset>>(on, arrays, lanes);
 }
 

@@ -47,16 +47,12 @@ void connected_components(const B& on, edge_list_view<B> graph,
                           std::type_identity_t<view<vertex_t, B>> labels,
                           components_options options) {
   detail::check_room(graph.vertices, labels.size());
-  TRACE("start");
   if (options.algorithm == components_algorithm::hook_jump) {
     detail::hook_and_jump(on, labels, graph.edges);
   } else {
     detail::plant(on, labels);
-    TRACE("plant");
     detail::unite_edges(on, labels, graph.edges);
-    TRACE("sync");
     detail::flatten(on, labels);
-    TRACE("flatten");
   }
   on.synchronize();
 }
@@ -70,14 +66,12 @@ void connected_components(const B& on, csr_graph_view<B, Offset> graph,
   if (options.algorithm == components_algorithm::hook_jump) {
     return connected_components(on, to_edge_list(on, graph).borrow(), labels, options);
   }
-  TRACE("start");
   if (graph.symmetric) {
     detail::span_symmetric_graph(on, labels, graph);
   } else {
     detail::span_directed_graph(on, labels, graph);
   }
   detail::flatten(on, labels);
-  TRACE("flatten");
   on.synchronize();
 }
 

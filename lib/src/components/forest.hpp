@@ -2,8 +2,9 @@
 // the device.
 //
 // A parent is always smaller than its child, and a root is its own parent. So every walk descends
-// and ends, whatever other threads write, and the root of a tree is its smallest vertex. A stale
-// parent is still in the same tree, so only the compare-and-swap that hooks a root must be current.
+// and ends, whatever other threads write, and the root of a tree is its smallest vertex. Every
+// parent that a vertex has ever had ends up in its tree, so loads may be stale and stores may
+// overwrite each other: only the atomic that hooks a root must be current.
 #pragma once
 
 #include <skerry/types.hpp>
@@ -21,53 +22,71 @@ struct forest {
     return Atomics::load(parents + vertex);
   }
 
-  // The root above `vertex`, without changing the forest.
-  [[nodiscard]] SKERRY_PORTABLE vertex_t root(vertex_t vertex) const {
-    for (vertex_t above = parent(vertex); above != vertex; above = parent(vertex)) vertex = above;
-    return vertex;
-  }
-
-  // The root above `vertex`, pointing each vertex on the way at its grandparent.
-  [[nodiscard]] SKERRY_PORTABLE vertex_t find(vertex_t vertex) const {
-    vertex_t above = parent(vertex);
+  // The root above `vertex`, at which it leaves `vertex` pointing. So once uniting has ended, one
+  // call for each vertex, from any threads, turns the parents into labels.
+  SKERRY_PORTABLE vertex_t find(vertex_t vertex) const {
+    // A short path is only read: every thread passes the vertices near a root, and a store there
+    // would take their cache line from all of them.
+    constexpr int short_path = 6;
+    const vertex_t above = parent(vertex);
     if (above == vertex) return vertex;
-    for (vertex_t next = parent(above); next != above; next = parent(above)) {
-      Atomics::store(parents + vertex, next);
-      vertex = above;
-      above = next;
+    vertex_t top = above;
+    for (int hops = 0; hops < short_path; ++hops) {
+      const vertex_t next = parent(top);
+      if (next == top) {
+        if (top != above) Atomics::store(parents + vertex, top);
+        return top;
+      }
+      top = next;
     }
-    return above;
+    return climb(vertex, top);
   }
 
-  // Joins the trees of `a` and `b`, and returns whether this call was the one that joined them.
-  SKERRY_PORTABLE bool unite(vertex_t a, vertex_t b) const { return hook(find(a), find(b)); }
+  // Joins the trees of `a` and `b`.
+  SKERRY_PORTABLE void unite(vertex_t a, vertex_t b) const { hook(find(a), find(b)); }
 
   // As `unite`, without looking for roots first: it saves both walks when the larger vertex is
   // likely to be a root still.
-  SKERRY_PORTABLE bool hook(vertex_t a, vertex_t b) const {
+  SKERRY_PORTABLE void hook(vertex_t a, vertex_t b) const {
     while (a != b) {
       const vertex_t larger = a > b ? a : b;
       const vertex_t smaller = a > b ? b : a;
       const vertex_t found = Atomics::compare_exchange(parents + larger, larger, smaller);
-      if (found == larger) return true;
-      if (found == smaller) break;
+      if (found == larger || found == smaller) return;
       a = find(found);
       b = find(smaller);
     }
-    return false;
   }
 
-  // Points `vertex` at its root and returns that, while no thread unites. Each step is published,
-  // so threads on one long path double each other's stride. It must write no other vertex, as
-  // `find` does: that could overwrite a finished label with a mere ancestor.
-  SKERRY_PORTABLE vertex_t flatten(vertex_t vertex) const {
-    vertex_t above = parent(vertex);
-    if (above == vertex) return vertex;
-    for (vertex_t next = parent(above); next != above; next = parent(above)) {
-      Atomics::store(parents + vertex, next);
-      above = next;
+  // As `unite`, for sparse graphs taken in falling order of their larger end, where even a vertex
+  // that has a parent is rarely far from a root. The larger vertex keeps the smaller of its parent
+  // and the other end, and it remains to join those two: one access a step, where `unite` walks
+  // twice. After a few steps they are near the crowded top of a large tree, which `unite` only
+  // reads.
+  SKERRY_PORTABLE void splice(vertex_t larger, vertex_t smaller) const {
+    constexpr int steps = 4;
+    for (int step = 0; step < steps; ++step) {
+      vertex_t found = step == 0 ? larger : parent(larger);
+      if (found > smaller) found = Atomics::fetch_min(parents + larger, smaller);
+      if (found == larger || found == smaller) return;
+      larger = found > smaller ? found : smaller;
+      smaller = found > smaller ? smaller : found;
     }
-    return above;
+    unite(larger, smaller);
+  }
+
+  // Ends a `find` that has reached `top` on a long path. Publishing each step lets the threads on
+  // one path double each other's stride. The vertices passed get their grandparents, by a minimum:
+  // a store could overwrite a finished label with a mere ancestor.
+  SKERRY_PORTABLE vertex_t climb(vertex_t vertex, vertex_t top) const {
+    for (vertex_t below = vertex;;) {
+      Atomics::store(parents + vertex, top);
+      const vertex_t next = Atomics::load_fresh(parents + top);
+      if (next == top) return top;
+      if (below != vertex) Atomics::fetch_min(parents + below, next);
+      below = top;
+      top = next;
+    }
   }
 };
 

@@ -12,15 +12,16 @@ inline namespace SKERRY_COMPILER {
 inline void plant(const this_backend& on, view<vertex_t, this_backend> parents,
                   std::int64_t first = 0) {
   vertex_t* fresh = parents.data() + first;
-  for_each(on, std::ssize(parents) - first,
-           [=] SKERRY_PORTABLE(std::int64_t i) { fresh[i] = static_cast<vertex_t>(first + i); });
+  for_each_light(on, std::ssize(parents) - first, [=] SKERRY_PORTABLE(std::int64_t i) {
+    fresh[i] = static_cast<vertex_t>(first + i);
+  });
 }
 
 // Points every vertex at its root.
 inline void flatten(const this_backend& on, view<vertex_t, this_backend> parents) {
   const forest<> trees{parents.data()};
   for_each(on, std::ssize(parents),
-           [=] SKERRY_PORTABLE(std::int64_t v) { trees.flatten(static_cast<vertex_t>(v)); });
+           [=] SKERRY_PORTABLE(std::int64_t v) { trees.find(static_cast<vertex_t>(v)); });
 }
 
 // What every way of uniting a batch is given. Edges are checked as they are read, which costs no

@@ -65,14 +65,10 @@ void link_two_neighbours(const this_backend& on, view<vertex_t, this_backend> pa
     trees.parents[vertex] = smaller < vertex ? smaller : vertex;
     seconds[vertex] = smaller < vertex ? (a < b ? b : a) : a;
   });
-  TRACE("first");
-  if (TUNE("AFLAT", 0)) flatten(on, parents);
-  TRACE("flat");
-  for_each(on, graph.vertices / TUNE("APART", 1), [=] SKERRY_PORTABLE(std::int64_t i) {
+  for_each(on, graph.vertices, [=] SKERRY_PORTABLE(std::int64_t i) {
     const auto vertex = static_cast<vertex_t>(i);
     if (seconds[vertex] != vertex) trees.unite(vertex, seconds[vertex]);
   });
-  TRACE("second");
 }
 
 // Unites every edge of each vertex that does not hang directly under `giant`. Waits.
@@ -85,7 +81,7 @@ void link_the_rest(const this_backend& on, forest<> trees, adjacency<Offset> gra
   auto piece_count = zeros<counter>(on, 1);
   piece* pieces = piece_array.data();
   counter* used = piece_count.data();
-  for_each(on, graph.vertices, [=] SKERRY_PORTABLE(std::int64_t i) {
+  for_each_light(on, graph.vertices, [=] SKERRY_PORTABLE(std::int64_t i) {
     const auto vertex = static_cast<vertex_t>(i);
     if (trees.parent(vertex) == giant) return;
     auto [first, last] = graph.list(vertex);
@@ -95,13 +91,11 @@ void link_the_rest(const this_backend& on, forest<> trees, adjacency<Offset> gra
     }
     for (; first < last; ++first) trees.unite(vertex, graph.neighbour(vertex, first));
   });
-  TRACE("rest");
   const auto count = static_cast<std::int64_t>(std::min(read_item(on, used), capacity));
   for_each(on, count * piece_length, [=] SKERRY_PORTABLE(std::int64_t i) {
     const piece part = pieces[i / piece_length];
     trees.unite(part.vertex, graph.neighbour(part.vertex, part.first + i % piece_length));
   });
-  TRACE("pieces");
 }
 
 }  // namespace
@@ -118,10 +112,8 @@ void span_symmetric_graph(const B& on, view<vertex_t, B> parents, csr_graph_view
   const forest<> trees{parents.data()};
   link_two_neighbours(on, parents, lists);
   flatten(on, parents);
-  TRACE("flatten");
   const vertex_t giant =
       most_common_tree(on, trees, lists.vertices, lists.neighbours, lists.entries).root;
-  TRACE("elect");
   link_the_rest(on, trees, lists, giant);
   if (read_item(on, faults.data()) != 0) check_pattern(on, pattern_of(graph));
 }

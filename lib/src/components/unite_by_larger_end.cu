@@ -2,7 +2,7 @@
 // their larger end directly, so taking them band by band of that end keeps the hooks in cache.
 //
 // Each tile of edges is sorted by band on its own, which needs no count over the whole batch; then
-// a warp takes one band of one tile, and warps run in order of band.
+// a warp takes one band of one tile, and warps run from the highest band down.
 #include "components/unite_gpu.cuh"
 
 #include <bit>
@@ -76,36 +76,20 @@ __global__ void __launch_bounds__(sorter_threads)
   }
 }
 
-template <int Mode>
-__global__ void hook_bands(forest<> trees, sorted_tiles tiles, int descending) {
+__global__ void hook_bands(forest<> trees, sorted_tiles tiles) {
   const std::int64_t warp = thread_in_grid() / warp_size;
   const std::int64_t tile = warp % tiles.count;
-  std::int64_t band = warp / tiles.count;
-  if (band >= bands) return;
-  if (descending) band = bands - 1 - band;
+  const std::int64_t band = bands - 1 - warp / tiles.count;
+  if (band < 0) return;
   const std::uint16_t* starts = tiles.starts + tile * (bands + 1) + band;
-  edge* links = tiles.edges + tile * tile_edges;
+  const edge* links = tiles.edges + tile * tile_edges;
   for (int i = starts[0] + lane_in_warp(); i < starts[1]; i += warp_size) {
     const edge link = stream_edge(links + i);
-    if (Mode == 0) trees.hook(link.source, link.target);
-    if (Mode == 1 || Mode == 2) {
-      vertex_t a = link.source, b = link.target;
-      while (a != b) {
-        const vertex_t found =
-            Mode == 1 ? atomicCAS(trees.parents + a, a, b) : atomicMin(trees.parents + a, b);
-        if (found == a) break;
-        a = max(found, b);
-        b = min(found, b);
-      }
-    }
-    if (Mode == 3) {
-      const vertex_t found = atomicMin(trees.parents + link.source, link.target);
-      links[i] = found == link.source ? edge{0, 0}
-                                      : edge{max(found, link.target), min(found, link.target)};
-    }
-    if (Mode == 4) trees.unite(link.source, link.target);
-    if (Mode == 5) {
-      if (link.source != link.target) trees.unite(link.source, link.target);
+    // A repeated larger end is a hub, where atomics would queue; `unite` reads it from L1.
+    if (i > starts[0] && links[i - 1].source == link.source) {
+      trees.unite(link.source, link.target);
+    } else {
+      trees.splice(link.source, link.target);
     }
   }
 }
@@ -125,19 +109,8 @@ void unite_by_larger_end(const gpu& on, const unite_job& job) {
     pass.edge_count = std::min(job.edge_count - first, edges_per_pass);
     const sorted_tiles tiles{sorted.data(), starts.data(), divide_up(pass.edge_count, tile_edges)};
     launch(on, sort_tiles, {tiles.count, sorter_threads}, pass, band_shift, tiles);
-    TRACE("sort");
-    void (*kernels[])(forest<>, sorted_tiles, int) = {hook_bands<0>, hook_bands<1>, hook_bands<2>,
-                                                      hook_bands<3>, hook_bands<4>, hook_bands<5>};
-    launch(on, kernels[tune("BMODE", 0)],
-           {divide_up(tiles.count * bands * warp_size, default_block_size)}, job.trees, tiles,
-           tune("DESC", 0));
-    TRACE("hook");
-    if (tune("BMODE", 0) == 3) {
-      launch(on, kernels[tune("BMODE2", 0)],
-             {divide_up(tiles.count * bands * warp_size, default_block_size)}, job.trees, tiles,
-             tune("DESC2", 0));
-      TRACE("hook2");
-    }
+    launch(on, hook_bands, {divide_up(tiles.count * bands * warp_size, default_block_size)},
+           job.trees, tiles);
   }
 }
 

@@ -24,22 +24,17 @@ void unite_where(const cpu& on, const unite_job& job, const Filter& needs_union)
   });
 }
 
-void unite_around(const cpu& on, const unite_job& job, giant_component& giant) {
-  unite_where(on, job, [members = giant.members()](edge link) {
-    const bool has_source = members.contains(link.source);
-    const bool has_target = members.contains(link.target);
-    if (has_source != has_target) members.insert(has_source ? link.target : link.source);
-    return !has_source && !has_target;
-  });
-  absorb(on, job, giant);
-}
-
 }  // namespace
 
 void unite_edges(const cpu& on, view<vertex_t, cpu> parents, view<const edge, cpu> edges) {
   run_unite_job(on, parents, edges, [&](const unite_job& job) {
-    if (auto giant = find_giant(on, job)) return unite_around(on, job, *giant);
-    unite_where(on, job, [](edge /*link*/) { return true; });
+    if (auto giant = find_giant(on, job)) {
+      unite_where(on, job,
+                  [members = giant->members()](edge link) { return !members.spread(link); });
+      absorb(on, job, *giant);
+    } else {
+      unite_where(on, job, [](edge /*link*/) { return true; });
+    }
   });
 }
 

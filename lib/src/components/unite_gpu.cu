@@ -40,34 +40,39 @@ edge_order measure_order(const gpu& on, const unite_job& job) {
   return {quantile(sample.data(), probes / 2), quantile(sample.data() + probes, probes * 9 / 10)};
 }
 
+// How many edges stay inside a window, or nothing if the batch is not in mesh order.
+std::optional<int> edges_per_window(edge_order order, std::int64_t window) {
+  if (order.reach > window / 2 || order.advance > window / 4) return std::nullopt;
+  const std::int64_t filling = (window - order.reach) * probe_gap / (order.advance + 1);
+  return static_cast<int>(filling - filling / 32);  // The advance is only an estimate.
+}
+
+void choose_and_unite(const gpu& on, const unite_job& job) {
+  if (job.edge_count < small_batch) return unite_in_order(on, job);
+
+  const edge_order order = measure_order(on, job);
+  if (const auto count = edges_per_window(order, window_vertices(on))) {
+    return unite_in_windows(on, job, *count);
+  }
+  if (auto giant = find_giant(on, job)) {
+    // L1 has what shared memory leaves, and needs some for the probes that are in flight.
+    return unite_around_giant(on, job, *giant, on.state()->shared_bytes_per_block / 6 * 5);
+  }
+  // Each half of L2 keeps its own copy of what all multiprocessors read.
+  const bool fits_cache = job.vertices <= on.state()->cache_bytes / 2 / int{sizeof(vertex_t)};
+  const bool shuffled = order.advance > job.vertices / 64;
+  if (shuffled && !fits_cache) return unite_by_larger_end(on, job);
+  unite_in_order(on, job);
+}
+
+}  // namespace
+
 void unite_in_order(const gpu& on, const unite_job& job) {
   for_each(on, job.edge_count, [=] __device__(std::int64_t i) {
     const edge link = stream_edge(job.edges + i);
     if (job.admits(link)) job.trees.unite(link.source, link.target);
   });
 }
-
-void choose_and_unite(const gpu& on, const unite_job& job) {
-  if (job.edge_count < small_batch || tune("PLAIN", 0)) return unite_in_order(on, job);
-
-  const edge_order order = measure_order(on, job);
-  TRACE("order");
-  const std::int64_t window = window_vertices(on);
-  if (order.reach <= window / 2 && order.advance <= window / 4) {
-    const std::int64_t filling = (window - order.reach * tune("REACH", 1)) * probe_gap /
-                                 (order.advance + 1) * tune("FILL", 97) / 100;
-    return unite_in_windows(on, job, filling);
-  }
-
-  if (auto giant = find_giant(on, job)) return unite_around_giant(on, job, *giant);
-
-  const std::int64_t cached_vertices = on.state()->cache_bytes / 2 / sizeof(vertex_t);
-  const bool shuffled = order.advance > job.vertices / 64;
-  if (shuffled && job.vertices > cached_vertices) return unite_by_larger_end(on, job);
-  unite_in_order(on, job);
-}
-
-}  // namespace
 
 void unite_edges(const gpu& on, view<vertex_t, gpu> parents, view<const edge, gpu> edges) {
   run_unite_job(on, parents, edges, [&](const unite_job& job) { choose_and_unite(on, job); });

@@ -28,7 +28,7 @@ class shared_sink final : public edge_sink<cpu> {
 
   view<const vertex_t, cpu> labels() override {
     const forest<> trees{parents_.data()};
-    for_each(host_, vertices_, [&](std::int64_t i) { trees.flatten(static_cast<vertex_t>(i)); });
+    for_each(host_, vertices_, [&](std::int64_t i) { trees.find(static_cast<vertex_t>(i)); });
     return view<const vertex_t, cpu>(parents_.data(), vertices_);
   }
 
