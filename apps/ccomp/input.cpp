@@ -60,8 +60,8 @@ promise read_parameters(const std::string& path) {
 
 }  // namespace
 
-std::int64_t read_graph(const options& chosen, detail::vertex_table& table,
-                        const std::function<void(edge_list_view<cpu>)>& consume) {
+detail::graph_file_summary read_graph(const options& chosen, detail::vertex_table& table,
+                                      const std::function<void(edge_list_view<cpu>)>& consume) {
   const promise promised = chosen.parameters ? read_parameters(*chosen.parameters)
                                              : promise{std::nullopt, chosen.vertices};
   detail::graph_read_options reading = chosen.reading;
@@ -71,6 +71,7 @@ std::int64_t read_graph(const options& chosen, detail::vertex_table& table,
   }
 
   std::int64_t edges = 0;
+  std::optional<std::int64_t> stated_vertices;
   for (const std::string& file : chosen.files) {
     const auto summary = detail::stream_graph(file, reading, [&](const detail::id_batch& batch) {
       if (batch.bipartite && reading.allowed_ids) {
@@ -81,6 +82,7 @@ std::int64_t read_graph(const options& chosen, detail::vertex_table& table,
     });
     table.declare(summary.declared);
     edges += summary.edges;
+    if (chosen.files.size() == 1) stated_vertices = summary.stated_vertices;
   }
 
   if (chosen.parameters && promised.edges && edges != *promised.edges) {
@@ -88,7 +90,7 @@ std::int64_t read_graph(const options& chosen, detail::vertex_table& table,
         *chosen.parameters, 0,
         fmt::format("promises {} edges, but the graph has {}", *promised.edges, edges));
   }
-  return edges;
+  return {.edges = edges, .declared = {}, .stated_vertices = stated_vertices};
 }
 
 }  // namespace skerry::ccomp

@@ -11,8 +11,8 @@
 namespace skerry::ccomp {
 
 // Streams every file through `table` into `consume`, which several threads call at once. Returns
-// the number of edges, as the files count them.
-std::int64_t read_graph(const options& chosen, detail::vertex_table& table,
-                        const std::function<void(edge_list_view<cpu>)>& consume);
+// the number of edges, as the files count them, and the vertices that a lone file's header states.
+detail::graph_file_summary read_graph(const options& chosen, detail::vertex_table& table,
+                                      const std::function<void(edge_list_view<cpu>)>& consume);
 
 }  // namespace skerry::ccomp

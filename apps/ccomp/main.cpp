@@ -14,6 +14,8 @@
 #include <skerry/detail/edge_sink.hpp>
 #include <skerry/detail/timing.hpp>
 
+#include <fmt/core.h>
+
 #include <mutex>
 
 namespace skerry::ccomp {
@@ -76,8 +78,19 @@ class job {
 
  private:
   void read(const std::function<void(edge_list_view<cpu>)>& consume) {
-    edges_ = read_graph(chosen_, table_.emplace(host_), consume);
+    const auto summary = read_graph(chosen_, table_.emplace(host_), consume);
+    edges_ = summary.edges;
+    stated_vertices_ = summary.stated_vertices;
     app::clear_progress();  // Labels may go to the same terminal.
+  }
+
+  void check_stated_vertices(const std::vector<size_count>& sizes) const {
+    std::int64_t vertices = 0;
+    for (const auto& [size, count] : sizes) vertices += std::int64_t{size} * count;
+    if (!stated_vertices_ || *stated_vertices_ == vertices) return;
+    chosen_.reading.on_warning({chosen_.files.front(), 0,
+                                fmt::format("the header states {} vertices, but the graph has {}",
+                                            *stated_vertices_, vertices)});
   }
 
   template <backend B>
@@ -121,8 +134,10 @@ class job {
   template <backend B>
   void finish(const B& on, view<const vertex_t, B> labels, edge_list_view<cpu> graph) {
     app::report report(chosen_.common, on);
-    const std::vector<size_count> sizes = size_distribution(on, labels);
-    report_components(report, edges_, table_ ? table_->sizes(sizes) : sizes);
+    std::vector<size_count> sizes = size_distribution(on, labels);
+    if (table_) sizes = table_->sizes(std::move(sizes));
+    check_stated_vertices(sizes);
+    report_components(report, edges_, sizes);
     if (!run_ms_.empty()) report_runs(report, edges_, run_ms_);
 
     if constexpr (std::same_as<B, cpu>) {
@@ -154,6 +169,7 @@ class job {
   // A generated graph has none.
   std::optional<detail::vertex_table> table_;
   std::int64_t edges_ = 0;
+  std::optional<std::int64_t> stated_vertices_;
   std::vector<double> run_ms_;
 };
 

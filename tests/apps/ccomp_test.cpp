@@ -99,6 +99,14 @@ TYPED_TEST(ccomp_test, no_edges_mean_no_components_and_a_warning) {
   }
 }
 
+TYPED_TEST(ccomp_test, a_wrong_vertex_count_in_a_snap_header_is_a_warning) {
+  const auto runs =
+      this->ccomp_each({{this->folder.write("right.txt", "# Nodes: 2 Edges: 1\n1 2\n")},
+                        {this->folder.write("wrong.txt", "# Nodes: 5 Edges: 1\n1 2\n")}});
+  EXPECT_EQ(runs[0].err, "");
+  EXPECT_THAT(runs[1].err, HasSubstr("states 5 vertices, but the graph has 2"));
+}
+
 TYPED_TEST(ccomp_test, generated_graphs_are_timed_and_verified) {
   const auto runs =
       this->ccomp_each({{"--generate", "rmat:12", "--repeat", "3", "--verify", "--json"},

@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <tuple>
 #include <utility>
 
 namespace skerry::detail {
@@ -140,7 +141,8 @@ void report(std::vector<read_warning> warnings, const file_state& file,
         {"", tally.first_line,
          fmt::format(fmt::runtime(message), counted(tally.count, noun), tally.example)});
   }
-  std::ranges::stable_sort(warnings, {}, &read_warning::line);
+  std::ranges::sort(warnings, {},
+                    [](const read_warning& each) { return std::tie(each.line, each.message); });
   for (read_warning& each : warnings) warn(options, content, each.line, std::move(each.message));
 }
 

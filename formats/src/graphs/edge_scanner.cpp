@@ -139,7 +139,7 @@ void edge_scanner::add_edge(std::string_view line) {
   for (const int end : {0, 1}) {
     const std::size_t column = form_.columns[end];
     if (row_[column].text.empty()) refuse_empty_id(end, line);
-    add_id(row_.fields[column], line.data());
+    add_id(row_.fields[column], &line.front());
   }
 }
 
@@ -206,17 +206,18 @@ void edge_scanner::add_text(const field& id, const char* line) {
 void edge_scanner::refuse_empty_id(int end, std::string_view line) const {
   const std::size_t column = form_.columns[end];
   if (column < row_.fields.size() && form_.separator != blanks) {
-    throw text_fault{line.data(), fmt::format("the {} id is empty", ordinals[end])};
+    throw text_fault{&line.front(), fmt::format("the {} id is empty", ordinals[end])};
   }
   if (row_[0].text.size() > max_id_bytes) {
-    refuse_id(line.data(), line, "is longer than the limit of 64 KiB");
+    refuse_id(&line.front(), line, "is longer than the limit of 64 KiB");
   }
-  const bool last = piece_.unterminated && line.data() + line.size() + 1 == piece_.end();
-  throw text_fault{line.data(), fmt::format("the {} id is missing: split at {}, {} has {}; {}",
-                                            ordinals[end], separator_name(form_.separator),
-                                            quote(line), counted(std::int64_t(row_.width), "field"),
-                                            last ? "the file may be cut short"
-                                                 : "see --separator, --skip and --format")};
+  const bool last = piece_.unterminated && &line.back() + 2 == piece_.end();
+  throw text_fault{
+      &line.front(),
+      fmt::format("the {} id is missing: split at {}, {} has {}; {}", ordinals[end],
+                  separator_name(form_.separator), quote(line),
+                  counted(std::int64_t(row_.width), "field"),
+                  last ? "the file may be cut short" : "see --separator, --skip and --format")};
 }
 
 }  // namespace skerry::detail

@@ -93,7 +93,7 @@ std::vector<sample_row> file_head::split(char separator, bool with_marked) const
     split_record(start, end, separator, most_columns, row);
     if (is_marked(row.text) && (row.width < 2 || row.spans_lines)) continue;
     if (row.end == record_end::closed && row.spans_lines) {
-      line += count_line_ends({rest.data(), row.next});
+      line += count_line_ends(rest.substr(0, row.next - rest.data()));
       rest = {row.next, end};
     }
     row.last_line = line;

@@ -213,7 +213,7 @@ std::optional<table_header> find_header(const file_head& head, row_span rows, ch
   if (!options.header.value_or(true)) return std::nullopt;
   auto marked = find_marked_header(head, rows, separator, options);
   auto unmarked = find_unmarked_header(rows, separator, options);
-  if (marked && !(unmarked && unmarked->ends && unmarked->line > marked->line)) return marked;
+  if (marked && (!unmarked || !unmarked->ends || unmarked->line <= marked->line)) return marked;
   if (unmarked) return unmarked;
   if (options.header && !rows.empty() && rows[0].end == record_end::closed)
     return header_at(rows, 0, separator);

@@ -38,8 +38,8 @@ spelled_id read_id(std::string_view token);
 constexpr bool is_surely_text(std::string_view token) {
   // Bit 6 is set in letters and in no digit, sign or point. A number has one letter at most.
   if (token.size() < 2 * word_bytes) return false;
-  const std::uint64_t letters = (load_word(token.data()) & in_every_byte(0x40)) |
-                                (load_word(token.data() + word_bytes) & in_every_byte(0x40)) << 1;
+  const std::uint64_t letters = (load_word(&token.front()) & in_every_byte(0x40)) |
+                                (load_word(&token[word_bytes]) & in_every_byte(0x40)) << 1;
   return (letters & (letters - 1)) != 0;
 }
 

@@ -77,7 +77,7 @@ bool chunk_source::take(chunk_buffer& buffer) {
     if (start_) {
       ended_ = *start_ + next_index_ * chunk_bytes_ >= content_.file().size();
       lock.unlock();
-      read_range(buffer);
+      read_range(*start_, buffer);
     } else {
       ended_ = true;  // unless the read succeeds
       read_stream(buffer);
@@ -90,10 +90,10 @@ bool chunk_source::take(chunk_buffer& buffer) {
 
 // A chunk is the lines that start inside its range of the file. The byte before the range tells
 // whether one starts at its first byte.
-void chunk_source::read_range(chunk_buffer& buffer) const {
+void chunk_source::read_range(std::uint64_t start, chunk_buffer& buffer) const {
   const input_file& file = content_.file();
   const std::size_t lead = buffer.index > 0 ? 1 : 0;
-  std::uint64_t offset = *start_ + buffer.index * chunk_bytes_ - lead;
+  std::uint64_t offset = start + buffer.index * chunk_bytes_ - lead;
   const auto read_more = [&](std::span<char> into) {
     into = into.first(std::min<std::uint64_t>(into.size(), file.size() - offset));
     file.read_at(offset, into);

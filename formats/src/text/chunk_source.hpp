@@ -37,7 +37,7 @@ class chunk_source {
   bool take(chunk_buffer& buffer);
 
  private:
-  void read_range(chunk_buffer& buffer) const;
+  void read_range(std::uint64_t start, chunk_buffer& buffer) const;
   void read_stream(chunk_buffer& buffer);
 
   input& content_;

@@ -2,6 +2,7 @@
 
 #include "text/tokens.hpp"
 
+#include <memory>
 #include <utility>
 
 namespace skerry::detail {
@@ -13,7 +14,7 @@ void warn(const read_options& options, const input& content, std::int64_t line,
 
 void file_tally::add(const chunk_tally& tally, const chunk& piece) {
   if (count == 0 && tally.count > 0) {
-    first_line = piece.line_of(tally.first.data());
+    first_line = piece.line_of(std::to_address(tally.first.begin()));
     example = quote(tally.first);
   }
   count += tally.count;
