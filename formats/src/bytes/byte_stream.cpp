@@ -1,6 +1,6 @@
 #include "bytes/byte_stream.hpp"
 
-#include <algorithm>
+#include <utility>
 
 namespace skerry::detail {
 namespace {
@@ -11,11 +11,11 @@ constexpr std::size_t block_bytes = std::size_t{16} << 10;
 
 std::string_view byte_stream::peek(std::size_t bytes) {
   if (held() < bytes && !ended_) {
-    const std::size_t missing = bytes - held();
-    std::string more(std::max(missing, block_bytes), '\0');
-    more.resize(fill(more, missing));
-    held_.erase(0, start_).append(more);
-    start_ = 0;
+    held_.erase(0, std::exchange(start_, 0));
+    held_.reserve(bytes + block_bytes);
+    // By blocks, so that memory is touched only as bytes arrive.
+    std::string block(block_bytes, '\0');
+    while (held_.size() < bytes && !ended_) held_.append(block, 0, fill(block, 1));
   }
   return std::string_view(held_).substr(start_, bytes);
 }

@@ -2,8 +2,6 @@
 
 #include "text/lines.hpp"
 
-#include <algorithm>
-
 namespace skerry::detail {
 
 std::optional<std::string_view> line_reader::peek() {
@@ -25,8 +23,9 @@ std::optional<std::string_view> line_reader::next() {
 std::string_view line_reader::peek_past_line() {
   constexpr std::size_t usual_line_bytes = 256;
   constexpr std::size_t end_bytes = 2;
-  for (std::size_t wanted = usual_line_bytes;;
-       wanted = std::min(2 * wanted, max_line_bytes + end_bytes)) {
+  constexpr std::size_t growth = 16;
+  for (std::size_t wanted = usual_line_bytes;; wanted *= growth) {
+    if (wanted >= max_line_bytes) wanted = max_line_bytes + end_bytes;
     const std::string_view text = content_.peek(wanted);
     const std::size_t length = find_line_end(text);
     if (length > max_line_bytes) content_.fail(line_ + 1, line_too_long);
