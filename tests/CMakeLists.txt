@@ -12,6 +12,8 @@ function(skerry_test name)
     SOURCES ${arg_SOURCES}
     GPU ${arg_GPU}
     LINK ${arg_LINK} skerry_test_support GTest::gmock_main)
+  # Full optimisation would double the time to compile them, and gain nothing.
+  target_compile_options(${name}_test PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O1>)
   add_test(NAME ${name} COMMAND ${name}_test)
 endfunction()
 
@@ -27,3 +29,4 @@ add_subdirectory(formats/output)
 add_subdirectory(formats/text)
 add_subdirectory(datasets)
 add_subdirectory(streaming)
+add_subdirectory(docs)

@@ -132,7 +132,7 @@ class row_bands {
     std::int64_t slot = start;
     for (std::size_t i = 0; i < count; ++slot) {
       auto [key, sum] = items[i];
-      while (++i < count && items[i].key == key) sum = sum + items[i].value;
+      for (++i; i < count && items[i].key == key; ++i) sum = sum + items[i].value;
       ++counts[key >> column_bits_];
       result_.indices[slot] = static_cast<index_t>(key & column_mask);
       if constexpr (has_values<T>) result_.values[slot] = sum;

@@ -16,7 +16,7 @@ void for_each_entry(const this_backend& on, csr_pattern<this_backend, Offset> pa
     std::int64_t row = 0;
     for (std::int64_t entry = first + from; entry < first + to; ++entry) {
       const auto holds_entry = [&](std::int64_t candidate) { return row_ends[candidate] > entry; };
-      if (!holds_entry(row) && !holds_entry(++row)) row = bisect(row, rows, holds_entry);
+      if (!holds_entry(row)) row = holds_entry(row + 1) ? row + 1 : bisect(row, rows, holds_entry);
       body(static_cast<index_t>(row), entry);
     }
   };

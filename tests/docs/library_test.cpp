@@ -1,0 +1,29 @@
+// Runs the examples of docs/library.md, and holds them to the results that their comments give.
+#include <skerry/skerry.hpp>
+
+#include "support/backends.hpp"
+
+namespace skerry::test {
+namespace {
+
+template <class B>
+using library_page_test = backend_test<B>;
+TYPED_TEST_SUITE(library_page_test, backends, backend_names);
+
+TYPED_TEST(library_page_test, components) {
+  const auto& on = this->on();
+#include "example_0.inc"
+  EXPECT_EQ(result, (std::vector{0, 0, 2, 2, 2, 5}));
+#include "example_1.inc"
+  EXPECT_EQ(sizes, (std::vector<size_count>{{3, 1}, {2, 1}, {1, 1}}));
+}
+
+TYPED_TEST(library_page_test, chains) {
+  using B = TypeParam;
+  const auto& on = this->on();
+#include "example_2.inc"
+  EXPECT_EQ(to_host(on, y), (std::vector<double>{3, 9, 6}));
+}
+
+}  // namespace
+}  // namespace skerry::test
