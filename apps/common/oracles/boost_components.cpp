@@ -6,6 +6,7 @@
 #include <boost/iterator/transform_iterator.hpp>
 
 #include <cstdint>
+#include <memory>
 #include <utility>
 
 namespace skerry::oracles {
@@ -29,21 +30,31 @@ boost_graph both_directions(edge_list_view<cpu> graph) {
           static_cast<std::uint32_t>(graph.vertices)};
 }
 
-}  // namespace
-
-std::vector<vertex_t> boost_components(edge_list_view<cpu> graph) {
-  std::vector<vertex_t> labels(graph.vertices);
-  const vertex_t components = boost::connected_components(both_directions(graph), labels.data());
+std::vector<vertex_t> label_components(const boost_graph& graph) {
+  std::vector<vertex_t> labels(num_vertices(graph));
+  const vertex_t components = boost::connected_components(graph, labels.data());
 
   // Boost numbers the components; name each by its first vertex instead.
   constexpr vertex_t unseen = -1;
   std::vector<vertex_t> smallest(components, unseen);
-  for (vertex_t vertex = 0; vertex < graph.vertices; ++vertex) {
+  for (vertex_t vertex = 0; vertex < std::ssize(labels); ++vertex) {
     vertex_t& name = smallest[labels[vertex]];
     if (name == unseen) name = vertex;
     labels[vertex] = name;
   }
   return labels;
+}
+
+}  // namespace
+
+std::function<std::vector<vertex_t>()> prepare_boost_components(edge_list_view<cpu> graph) {
+  // Boost's graph cannot be moved, so it is built in place and shared.
+  const std::shared_ptr<const boost_graph> built(new boost_graph(both_directions(graph)));
+  return [built] { return label_components(*built); };
+}
+
+std::vector<vertex_t> boost_components(edge_list_view<cpu> graph) {
+  return label_components(both_directions(graph));
 }
 
 }  // namespace skerry::oracles

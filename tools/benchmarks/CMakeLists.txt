@@ -1,0 +1,9 @@
+find_package(Eigen3 REQUIRED NO_MODULE)
+find_package(fmt REQUIRED)
+
+skerry_program(
+  skerry-bench
+  FOLDER benchmarks
+  SOURCES components_cpu.cpp main.cpp products_cpu.cpp table.cpp
+  GPU components_gpu.cu floor.cu products_gpu.cpp
+  LINK skerry skerry_datasets skerry_internals skerry_oracles Eigen3::Eigen fmt::fmt)

@@ -1,0 +1,42 @@
+// skerry-bench SUITE: the workloads that run on data already in memory. tools/bench calls it.
+#include <skerry/error.hpp>
+
+#include "suites.hpp"
+
+#include <fmt/core.h>
+
+#include <string_view>
+
+namespace {
+
+template <skerry::backend B>
+void run(std::string_view suite, const B& on) {
+  if (suite == "components") return skerry::benchmarks::components(on);
+  if (suite == "products") return skerry::benchmarks::products(on);
+  throw skerry::input_error("the suite must be components or products");
+}
+
+void run_on_each_back_end(std::string_view suite) {
+  run(suite, skerry::cpu());
+#if SKERRY_HAS_CUDA
+  try {
+    run(suite, skerry::gpu());
+  } catch (const skerry::backend_unavailable& reason) {
+    fmt::print("\nThe GPU rows were not measured: {}\n", reason.what());
+  }
+#else
+  fmt::print("\nThe GPU rows were not measured: this build has no GPU back end\n");
+#endif
+}
+
+}  // namespace
+
+int main(int count, char** arguments) {
+  try {
+    run_on_each_back_end(count == 2 ? arguments[1] : "");
+    return 0;
+  } catch (const std::exception& failure) {
+    std::fprintf(stderr, "skerry-bench: %s\n", failure.what());
+    return 1;
+  }
+}
