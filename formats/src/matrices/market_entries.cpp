@@ -52,7 +52,7 @@ std::string promise_of(const market_header& header) {
 }
 
 std::string why_surplus(const market_header& header) {
-  const std::string cause = promise_of(header) + ", and this is one more";
+  std::string cause = promise_of(header) + ", and this is one more";
   if (!header.is_array || !header.is_mirrored()) return cause;
   return cause + (header.symmetry == market_symmetry::skew_symmetric
                       ? "; the diagonal and the upper triangle must be left out"
