@@ -81,8 +81,8 @@ struct forest {
   SKERRY_PORTABLE vertex_t climb(vertex_t vertex, vertex_t top) const {
     for (vertex_t below = vertex;;) {
       Atomics::store(parents + vertex, top);
+      if (parent(top) == top) return top;
       const vertex_t next = Atomics::load_fresh(parents + top);
-      if (next == top) return top;
       if (below != vertex) Atomics::fetch_min(parents + below, next);
       below = top;
       top = next;

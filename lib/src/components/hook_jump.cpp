@@ -38,7 +38,7 @@ bool hook(const this_backend& on, vertex_t* parents, view<const edge, this_backe
   change_flag hooked(on);
   const auto marker = hooked.for_kernel();
   const edge* links = edges.data();
-  for_each(on, std::ssize(edges), [=] SKERRY_PORTABLE(std::int64_t i) {
+  for_each_light(on, std::ssize(edges), [=] SKERRY_PORTABLE(std::int64_t i) {
     if (retired[i]) return;
     const vertex_t a = atomics::load(parents + links[i].source);
     const vertex_t b = atomics::load(parents + links[i].target);
@@ -59,7 +59,7 @@ void jump(const this_backend& on, vertex_t* parents, std::int64_t vertices, bool
   for (bool moving = true; moving;) {
     change_flag jumped(on);
     const auto marker = jumped.for_kernel();
-    for_each(on, vertices, [=] SKERRY_PORTABLE(std::int64_t v) {
+    for_each_light(on, vertices, [=] SKERRY_PORTABLE(std::int64_t v) {
       if (is_leaf[v]) return;
       const vertex_t parent = atomics::load(parents + v);
       const vertex_t grandparent = atomics::load(parents + parent);
@@ -69,7 +69,7 @@ void jump(const this_backend& on, vertex_t* parents, std::int64_t vertices, bool
     });
     moving = jumped.raised(on);
   }
-  for_each(on, vertices, [=] SKERRY_PORTABLE(std::int64_t v) {
+  for_each_light(on, vertices, [=] SKERRY_PORTABLE(std::int64_t v) {
     if (is_leaf[v]) {
       parents[v] = parents[parents[v]];
     } else {
@@ -83,12 +83,12 @@ void rename_to_smallest(const this_backend& on, view<vertex_t, this_backend> lab
   plant(on, smallest_array);
   vertex_t* smallest = smallest_array.data();
   vertex_t* roots = labels.data();
-  for_each(on, std::ssize(labels), [=] SKERRY_PORTABLE(std::int64_t v) {
+  for_each_light(on, std::ssize(labels), [=] SKERRY_PORTABLE(std::int64_t v) {
     vertex_t* least = smallest + roots[v];
     if (v < atomics::load(least)) atomics::fetch_min(least, static_cast<vertex_t>(v));
   });
-  for_each(on, std::ssize(labels),
-           [=] SKERRY_PORTABLE(std::int64_t v) { roots[v] = smallest[roots[v]]; });
+  for_each_light(on, std::ssize(labels),
+                 [=] SKERRY_PORTABLE(std::int64_t v) { roots[v] = smallest[roots[v]]; });
 }
 
 }  // namespace

@@ -71,10 +71,19 @@ void link_two_neighbours(const this_backend& on, view<vertex_t, this_backend> pa
   });
 }
 
-// Unites every edge of each vertex that does not hang directly under `giant`. Waits.
+constexpr vertex_t no_giant = -1;
+
+// Unites the remaining edges of each vertex that does not hang directly under `giant`. With no
+// giant, both ends of an edge are visited, so the larger alone unites it. Waits.
 template <offset Offset>
 void link_the_rest(const this_backend& on, forest<> trees, adjacency<Offset> graph,
                    vertex_t giant) {
+  const auto link = [=] SKERRY_PORTABLE(vertex_t vertex, std::int64_t entry) {
+    const vertex_t neighbour = graph.neighbour(vertex, entry);
+    if (giant != no_giant || neighbour < vertex) trees.unite(vertex, neighbour);
+  };
+  // The second neighbour is linked already if it is the smaller end.
+  const int linked = giant == no_giant ? 2 : 1;
   // Only malformed offsets, whose lists overlap, can make more pieces than this.
   const auto capacity = static_cast<counter>(graph.entries / piece_length);
   array<piece, this_backend> piece_array(on, capacity);
@@ -85,16 +94,16 @@ void link_the_rest(const this_backend& on, forest<> trees, adjacency<Offset> gra
     const auto vertex = static_cast<vertex_t>(i);
     if (trees.parent(vertex) == giant) return;
     auto [first, last] = graph.list(vertex);
-    for (; last - first >= piece_length; first += piece_length) {
+    for (first += linked; last - first >= piece_length; first += piece_length) {
       const counter slot = relaxed_atomics::fetch_add(used, counter{1});
       if (slot < capacity) pieces[slot] = {vertex, first};
     }
-    for (; first < last; ++first) trees.unite(vertex, graph.neighbour(vertex, first));
+    for (; first < last; ++first) link(vertex, first);
   });
   const auto count = static_cast<std::int64_t>(std::min(read_item(on, used), capacity));
   for_each(on, count * piece_length, [=] SKERRY_PORTABLE(std::int64_t i) {
     const piece part = pieces[i / piece_length];
-    trees.unite(part.vertex, graph.neighbour(part.vertex, part.first + i % piece_length));
+    link(part.vertex, part.first + i % piece_length);
   });
 }
 
@@ -112,9 +121,10 @@ void span_symmetric_graph(const B& on, view<vertex_t, B> parents, csr_graph_view
   const forest<> trees{parents.data()};
   link_two_neighbours(on, parents, lists);
   flatten(on, parents);
-  const vertex_t giant =
-      most_common_tree(on, trees, lists.vertices, lists.neighbours, lists.entries).root;
-  link_the_rest(on, trees, lists, giant);
+  const tree_share largest =
+      most_common_tree(on, trees, lists.vertices, lists.neighbours, lists.entries);
+  // Skipping a tree must save more than uniting the other edges from both ends costs.
+  link_the_rest(on, trees, lists, largest.share > 0.5 ? largest.root : no_giant);
   if (read_item(on, faults.data()) != 0) check_pattern(on, pattern_of(graph));
 }
 

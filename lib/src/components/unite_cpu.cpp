@@ -9,32 +9,48 @@
 namespace skerry::detail {
 namespace {
 
-// Unites the edges for which `needs_union` holds. They are gathered into runs, so that the union
-// loop can prefetch.
+// Unites those of the edges from `first` up to `last` for which `needs_union` holds. They are
+// gathered into runs, so that the union loop can prefetch.
 template <class Filter>
-void unite_where(const cpu& on, const unite_job& job, const Filter& needs_union) {
+void unite_where(unite_job job, std::int64_t first, std::int64_t last, Filter needs_union) {
   constexpr std::int64_t run_length = 4096;
-  for_each_range(on, job.edge_count, run_length, [&](std::int64_t first, std::int64_t last) {
-    std::array<edge, run_length> kept;
+  std::array<edge, run_length> kept;
+  for (; first < last; first += run_length) {
     std::size_t count = 0;
-    for (const edge link : std::span(job.edges + first, job.edges + last)) {
+    for (const edge link : std::span(job.edges + first, std::min(run_length, last - first))) {
       if (job.admits(link) && needs_union(link)) kept[count++] = link;
     }
     unite_batch(job.trees, std::span(kept).first(count));
+  }
+}
+
+// A task works on its own copy of the bitmap and merges it back. In a shared one, each new member
+// would cost every other core a cache miss.
+void unite_around_giant(const cpu& on, const unite_job& job, giant_component& giant) {
+  const std::int64_t words = std::ssize(giant.words);
+  const std::int64_t edges_per_task = std::max(items_per_task, 4 * words);
+  std::uint32_t* shared = giant.words.data();
+  for_each_range(on, job.edge_count, edges_per_task, [&](std::int64_t first, std::int64_t last) {
+    const auto own = std::make_unique_for_overwrite<std::uint32_t[]>(words);
+    for (std::int64_t i = 0; i < words; ++i) own[i] = relaxed_atomics::load(shared + i);
+    unite_where(job, first, last,
+                [members = vertex_set{own.get()}](edge link) { return !members.spread(link); });
+    for (std::int64_t i = 0; i < words; ++i) {
+      if ((own[i] & ~relaxed_atomics::load(shared + i)) != 0)
+        relaxed_atomics::fetch_or(shared + i, own[i]);
+    }
   });
+  absorb(on, job, giant);
 }
 
 }  // namespace
 
 void unite_edges(const cpu& on, view<vertex_t, cpu> parents, view<const edge, cpu> edges) {
   run_unite_job(on, parents, edges, [&](const unite_job& job) {
-    if (auto giant = find_giant(on, job)) {
-      unite_where(on, job,
-                  [members = giant->members()](edge link) { return !members.spread(link); });
-      absorb(on, job, *giant);
-    } else {
-      unite_where(on, job, [](edge /*link*/) { return true; });
-    }
+    if (auto giant = find_giant(on, job)) return unite_around_giant(on, job, *giant);
+    for_each_range(on, job.edge_count, items_per_task, [&](std::int64_t first, std::int64_t last) {
+      unite_where(job, first, last, [](edge /*link*/) { return true; });
+    });
   });
 }
 
