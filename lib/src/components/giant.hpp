@@ -18,14 +18,18 @@ struct vertex_set {
   static constexpr std::int64_t words_for(std::int64_t bits) {
     return (bits + word_bits - 1) / word_bits;
   }
-  SKERRY_PORTABLE static std::uint32_t bit_of(std::uint32_t vertex) {
+  SKERRY_PORTABLE static std::uint32_t mask_of(std::uint32_t vertex) {
     return 1U << (vertex % word_bits);
   }
   [[nodiscard]] SKERRY_PORTABLE std::uint32_t word_of(std::uint32_t vertex) const {
     return relaxed_atomics::load(words + vertex / word_bits);
   }
+  // 1 for a member, and otherwise 0.
+  [[nodiscard]] SKERRY_PORTABLE std::uint32_t bit(std::uint32_t vertex) const {
+    return (word_of(vertex) >> (vertex % word_bits)) & 1;
+  }
   [[nodiscard]] SKERRY_PORTABLE bool contains(std::uint32_t vertex) const {
-    return (word_of(vertex) & bit_of(vertex)) != 0;
+    return bit(vertex) != 0;
   }
 
   // If one end of an edge is in the set, adds the other. Returns whether either was.
@@ -35,11 +39,11 @@ struct vertex_set {
   // The same, for a caller that has fetched the words.
   [[nodiscard]] SKERRY_PORTABLE bool spread(edge link, std::uint32_t source_word,
                                             std::uint32_t target_word) const {
-    const bool has_source = (source_word & bit_of(link.source)) != 0;
-    const bool has_target = (target_word & bit_of(link.target)) != 0;
+    const bool has_source = (source_word & mask_of(link.source)) != 0;
+    const bool has_target = (target_word & mask_of(link.target)) != 0;
     if (has_source != has_target) {
       const std::uint32_t other = has_source ? link.target : link.source;
-      relaxed_atomics::fetch_or(words + other / word_bits, bit_of(other));
+      relaxed_atomics::fetch_or(words + other / word_bits, mask_of(other));
     }
     return has_source || has_target;
   }
