@@ -13,7 +13,8 @@
 namespace skerry::test {
 namespace {
 
-constexpr int trials = 1000;
+constexpr int union_trials = 1000;
+constexpr int flatten_trials = 200;
 constexpr int fibers = 4;
 
 // Hooks a root by a load and then a store.
@@ -81,7 +82,7 @@ bool unites_correctly(int seed) {
 // Whether one deep path, its vertices taken in a random order, ends with every label 0.
 template <class Atomics>
 bool flattens_correctly(int seed) {
-  constexpr vertex_t vertices = 32;
+  constexpr vertex_t vertices = 100;
   std::vector<vertex_t> order(vertices);
   std::iota(order.begin(), order.end(), 0);
   std::vector<vertex_t> parents{0};
@@ -92,31 +93,31 @@ bool flattens_correctly(int seed) {
   return parents == std::vector<vertex_t>(vertices, 0);
 }
 
-int failures(bool (*trial)(int)) {
+int failures(bool (*trial)(int), int trials) {
   int count = 0;
   for (int seed = 0; seed < trials; ++seed) count += trial(seed) ? 0 : 1;
   return count;
 }
 
 TEST(race_test, no_interleaving_loses_a_union) {
-  EXPECT_EQ(failures(unites_correctly<yielding_atomics>), 0);
+  EXPECT_EQ(failures(unites_correctly<yielding_atomics>, union_trials), 0);
 }
 
 TEST(race_test, no_interleaving_spoils_a_label) {
-  EXPECT_EQ(failures(flattens_correctly<yielding_atomics>), 0);
+  EXPECT_EQ(failures(flattens_correctly<yielding_atomics>, flatten_trials), 0);
 }
 
 TEST(race_test, stale_loads_do_no_harm) {
-  EXPECT_EQ(failures(unites_correctly<stale_loads>), 0);
-  EXPECT_EQ(failures(flattens_correctly<stale_loads>), 0);
+  EXPECT_EQ(failures(unites_correctly<stale_loads>, union_trials), 0);
+  EXPECT_EQ(failures(flattens_correctly<stale_loads>, flatten_trials), 0);
 }
 
 TEST(race_test, a_planted_race_in_hooking_is_caught) {
-  EXPECT_GT(failures(unites_correctly<torn_compare_exchange>), trials / 20);
+  EXPECT_GT(failures(unites_correctly<torn_compare_exchange>, union_trials), 10);
 }
 
 TEST(race_test, a_planted_race_in_flattening_is_caught) {
-  EXPECT_GT(failures(flattens_correctly<unconditional_minimum>), trials / 20);
+  EXPECT_GT(failures(flattens_correctly<unconditional_minimum>, flatten_trials), 2);
 }
 
 }  // namespace

@@ -76,14 +76,16 @@ struct forest {
   }
 
   // Ends a `find` that has reached `top` on a long path. Publishing each step lets the threads on
-  // one path double each other's stride. The vertices passed get their grandparents, by a minimum:
-  // a store could overwrite a finished label with a mere ancestor.
+  // one path double each other's stride. A thread that finds no such help shortens the path for the
+  // next, by a minimum: a store could overwrite a finished label with a mere ancestor.
   SKERRY_PORTABLE vertex_t climb(vertex_t vertex, vertex_t top) const {
-    for (vertex_t below = vertex;;) {
+    constexpr int hops_with_help = 24;
+    vertex_t below = vertex;
+    for (int hops = 0;; ++hops) {
       Atomics::store(parents + vertex, top);
       if (parent(top) == top) return top;
       const vertex_t next = Atomics::load_fresh(parents + top);
-      if (below != vertex) Atomics::fetch_min(parents + below, next);
+      if (hops >= hops_with_help) Atomics::fetch_min(parents + below, next);
       below = top;
       top = next;
     }

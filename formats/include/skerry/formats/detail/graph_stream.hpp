@@ -37,7 +37,8 @@ struct graph_file_summary {
   std::int64_t edges = 0;
   // The vertices that the file's header declares.
   declared_ids declared;
-  // The vertex count in a SNAP header. Only the consumer can check it, and should warn if it is off.
+  // The vertex count in a SNAP header. Only the consumer can check it, and should warn if it is
+  // off.
   std::optional<std::int64_t> stated_vertices;
 };
 
