@@ -28,12 +28,14 @@ void expect_method(const gpu& on, int scale, const Method& method) {
     with_strays.front() = {shape.vertices, 0};
     with_strays.back() = {1, -1'000'000'000};
     EXPECT_THAT([&] { unite(with_strays); }, is_refused("edge 0 joins"));
+    with_strays.front() = with_strays.back() = {shape.vertices, shape.vertices};
+    EXPECT_THAT([&] { unite(with_strays); }, is_refused("edge 0 joins"));
   }
 }
 
 // The giant is whichever tree vertex 1 is in after a thin sample, however small that is.
-void expect_filter(const gpu& on, bool has_hubs, int summary_bytes) {
-  expect_method(on, 13, [&](const unite_job& job) {
+void expect_filter(const gpu& on, bool has_hubs, int summary_bytes, int scale = 13) {
+  expect_method(on, scale, [&](const unite_job& job) {
     detail::unite_sample(on, job, {.edges_per_vertex = 0.25, .thinning = 1, .sparsest_graph = 0});
     const array<vertex_t, gpu> candidate = to_backend(on, std::vector<vertex_t>{1});
     const auto tree = detail::most_common_tree(on, job.trees, job.vertices, candidate.data(), 1);
@@ -53,6 +55,10 @@ TEST_F(methods_gpu_test, bands_of_the_larger_end) {
   expect_method(on(), 13, [](const unite_job& job) { detail::unite_by_larger_end(on(), job); });
 }
 
+// A kernel's own shared memory counts toward the 48 KiB that it may have without asking.
+TEST_F(methods_gpu_test, filter_with_a_summary_of_exactly_48_kib_on_large_graphs) {
+  expect_filter(on(), true, 48 << 10, 19);
+}
 TEST_F(methods_gpu_test, filter_with_the_whole_bitmap) { expect_filter(on(), false, 2048); }
 TEST_F(methods_gpu_test, filter_with_small_groups) { expect_filter(on(), false, 256); }
 TEST_F(methods_gpu_test, filter_with_groups_of_several_words) { expect_filter(on(), false, 8); }

@@ -49,6 +49,11 @@ std::vector<labelled_graph> make_shapes(int scale) {
   shapes.push_back(made("last vertex as hub", n, n, [&](int) { return edge{n - 1, below(n)}; }));
   shapes.push_back(
       made("just connected", n, n * 3 / 5, [&](int) { return edge{below(n), below(n)}; }));
+  // Were its hooks only to alternate, hook-jump would take a round for each leaf.
+  shapes.push_back(made("hub with leaves from the middle out", n, n - 1, [&](int i) {
+    const vertex_t from_end = n - 2 - i;
+    return edge{n - 1, i == 0 ? n - 2 : (from_end % 2 == 0 ? from_end / 2 : n - 3 - from_end / 2)};
+  }));
   // The giant's members are large, so its root changes late; the other third is a rival.
   shapes.push_back(made("two dense parts", n, 8 * n, [&](int i) {
     if (i > 8 * n - 20) return edge{below(n / 100), n - 1};

@@ -19,6 +19,7 @@ class cpu {
   static constexpr std::string_view name = "cpu";
 
   /// With no count, or 0, uses every core that the process may run on, or `OMP_NUM_THREADS`.
+  /// More than 1,024 threads are taken as that many.
   cpu() : cpu(0) {}
   explicit cpu(int threads);
 
@@ -31,9 +32,12 @@ class cpu {
 
 #if SKERRY_HAS_CUDA
 
+class gpu;
+
 namespace detail {
 struct gpu_state;
-}
+const std::shared_ptr<gpu_state>& state_of(const gpu& on) noexcept;
+}  // namespace detail
 
 /// One CUDA device, with a stream and a memory pool. Work is ordered on the stream, and each
 /// contract says whether its call waits. Copies share the stream and the pool, which last until
@@ -55,10 +59,9 @@ class gpu {
   /// Waits for everything queued on the stream.
   void synchronize() const;
 
-  /// For Skerry's own use.
-  [[nodiscard]] const std::shared_ptr<detail::gpu_state>& state() const noexcept { return state_; }
-
  private:
+  friend const std::shared_ptr<detail::gpu_state>& detail::state_of(const gpu& on) noexcept;
+
   std::shared_ptr<detail::gpu_state> state_;
 };
 

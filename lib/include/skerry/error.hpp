@@ -38,7 +38,8 @@ class backend_unavailable : public error {
   using error::error;
 };
 
-/// Host or device memory ran out.
+/// An `array` could not be allocated, on the host or the device. Standard containers, such as the
+/// result of `to_host`, throw `std::bad_alloc` as ever.
 class out_of_memory : public error {
  public:
   using error::error;

@@ -12,7 +12,11 @@
 
 namespace skerry {
 
-cpu::cpu(int threads) : threads_(threads == 0 ? omp_get_max_threads() : threads) {
+// libgomp overruns its stack when it starts a team of many thousands.
+constexpr int most_threads = 1024;
+
+cpu::cpu(int threads)
+    : threads_(std::min(threads == 0 ? omp_get_max_threads() : threads, most_threads)) {
   if (threads < 0) throw input_error("the thread count is negative: " + std::to_string(threads));
 }
 

@@ -4,6 +4,8 @@
 #include "backend/allocation.hpp"
 #include "backend/gpu_state.hpp"
 
+#include <cuda.h>
+
 #include <cstdint>
 
 namespace skerry {
@@ -43,17 +45,27 @@ int attribute(cudaDeviceAttr which, int device) {
   return value;
 }
 
+// The runtime cannot tell: it calls device 0 current on a thread that has never used one.
+bool thread_has_context() {
+  static const auto get_context = [] {
+    void* function = nullptr;
+    cudaGetDriverEntryPointByVersion("cuCtxGetCurrent", &function, CUDART_VERSION,
+                                     cudaEnableDefault);
+    return reinterpret_cast<decltype(&cuCtxGetCurrent)>(function);
+  }();
+  CUcontext context = nullptr;
+  return get_context != nullptr && get_context(&context) == CUDA_SUCCESS && context != nullptr;
+}
+
 }  // namespace
+
+const std::shared_ptr<gpu_state>& state_of(const gpu& on) noexcept { return on.state_; }
 
 void check(cudaError_t status, const char* doing) {
   if (status == cudaSuccess) return;
   cudaGetLastError();  // Clears it, so that the next launch is not blamed.
   if (status == cudaErrorMemoryAllocation) {
     throw out_of_memory(std::string("out of GPU memory while ") + doing);
-  }
-  if (status == cudaErrorNoKernelImageForDevice) {
-    throw backend_unavailable(
-        "this build has no code for this GPU; build again with it in CMAKE_CUDA_ARCHITECTURES");
   }
   throw device_error(std::string("CUDA failed while ") + doing + ": " + cudaGetErrorString(status));
 }
@@ -63,7 +75,8 @@ device_scope::device_scope(int device) noexcept {
   int current = device;
   cudaGetDevice(&current);
   if (current == device) return;
-  previous_ = current;
+  // Going back to a device that the thread never used would start CUDA on it.
+  if (thread_has_context()) previous_ = current;
   cudaSetDevice(device);
 }
 
@@ -73,6 +86,10 @@ device_scope::~device_scope() {
 
 gpu_state::gpu_state(int device_number) : device(device_number) {
   require_device(device);
+  if (!has_code_for(device)) {
+    throw backend_unavailable("this build has no code for GPU " + std::to_string(device) +
+                              "; build again with it in CMAKE_CUDA_ARCHITECTURES");
+  }
   multiprocessors = attribute(cudaDevAttrMultiProcessorCount, device);
   shared_bytes_per_block = attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin, device);
   cache_bytes = attribute(cudaDevAttrL2CacheSize, device);
@@ -103,13 +120,13 @@ memory<gpu> allocate(const gpu& device, std::size_t count, std::size_t item_byte
   const device_scope scope(device);
   void* pointer = nullptr;
   const cudaError_t status =
-      cudaMallocFromPoolAsync(&pointer, bytes, device.state()->pool, device.stream());
+      cudaMallocFromPoolAsync(&pointer, bytes, state_of(device)->pool, device.stream());
   if (status == cudaErrorMemoryAllocation) {
     cudaGetLastError();
     refuse_allocation("GPU memory", bytes);
   }
   check(status, "allocating memory");
-  return {pointer, release<gpu>{device.state()}};
+  return {pointer, release<gpu>{state_of(device)}};
 }
 
 void release<gpu>::operator()(void* pointer) const noexcept {

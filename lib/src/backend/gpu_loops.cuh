@@ -32,14 +32,16 @@ struct geometry {
 template <class... Parameters, class... Arguments>
 void launch(const gpu& on, void (*kernel)(Parameters...), geometry shape,
             const Arguments&... arguments) {
-  constexpr int shared_bytes_without_asking = 48 << 10;
   constexpr const char* doing = "launching a kernel";
   if (shape.blocks == 0) return;
   const device_scope scope(on);
-  if (shape.shared_bytes > shared_bytes_without_asking) {
-    check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                               shape.shared_bytes),
-          doing);
+  if (shape.shared_bytes > 0) {
+    // The limit belongs to the kernel and not to this launch, so every thread sets the same one.
+    cudaFuncAttributes attributes{};
+    check(cudaFuncGetAttributes(&attributes, kernel), doing);
+    const int most =
+        state_of(on)->shared_bytes_per_block - static_cast<int>(attributes.sharedSizeBytes);
+    check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, most), doing);
   }
   cudaLaunchConfig_t configuration{};
   configuration.gridDim = static_cast<unsigned>(shape.blocks);

@@ -23,6 +23,9 @@ struct gpu_state {
   int cache_bytes = 0;             // L2.
 };
 
+// Whether this build's kernels can run on a device.
+bool has_code_for(int device);
+
 // Throws the exception that fits `status`, unless it is success. `doing` completes "while ...".
 void check(cudaError_t status, const char* doing);
 

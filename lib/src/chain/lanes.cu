@@ -117,7 +117,7 @@ stage_pointer<T> plan_lanes(const gpu& on, csr_view<T, gpu, Offset> matrix) {
   const warp_steps steps = count_steps(on, arrays.offsets, arrays.rows, lanes);
   const counter full_steps = divide_up(arrays.entries + arrays.rows, warp_size * entries_per_step);
   const counter steps_per_warp =
-      steps.total / (on.state()->multiprocessors * resident_warps_per_multiprocessor);
+      steps.total / (state_of(on)->multiprocessors * resident_warps_per_multiprocessor);
   const bool busy = steps.total <= 3 * full_steps;
   const bool even = steps.most <= steps_worth_a_second_launch + steps_per_warp / 2;
   if (!busy || !even) return nullptr;

@@ -31,10 +31,20 @@ class change_flag {
   array<int, this_backend> flag_;
 };
 
-// All hooks of a round point the same way, so they make no cycle; alternating the way keeps a hub
-// from gaining one neighbour a round. Returns whether any edge was live.
+// All hooks of a round go down one order of the vertices, so they make no cycle. The order
+// alternates, which finishes almost any graph in a few rounds; but a hub whose hooks fall unluckily
+// can gain one neighbour a round for ever, so later rounds shuffle it.
+SKERRY_PORTABLE std::uint32_t rank_in_round(std::uint32_t vertex, std::uint32_t round) {
+  constexpr std::uint32_t alternating_rounds = 16;
+  constexpr std::uint32_t odd_multiplier = 0x9e3779b1;
+  if (round < alternating_rounds) return round % 2 == 0 ? vertex : ~vertex;
+  const std::uint32_t mixed = (vertex ^ (round * odd_multiplier)) * odd_multiplier;
+  return (mixed ^ (mixed >> 16)) * odd_multiplier;
+}
+
+// Returns whether any edge was live.
 bool hook(const this_backend& on, vertex_t* parents, view<const edge, this_backend> edges,
-          bool* retired, bool toward_smaller) {
+          bool* retired, int round) {
   change_flag hooked(on);
   const auto marker = hooked.for_kernel();
   const edge* links = edges.data();
@@ -46,7 +56,7 @@ bool hook(const this_backend& on, vertex_t* parents, view<const edge, this_backe
       retired[i] = true;
       return;
     }
-    const bool a_goes_under = (a > b) == toward_smaller;
+    const bool a_goes_under = rank_in_round(a, round) > rank_in_round(b, round);
     atomics::store(parents + (a_goes_under ? a : b), a_goes_under ? b : a);
     marker.raise();
   });
@@ -99,7 +109,7 @@ void hook_and_jump(const B& on, view<vertex_t, B> labels, view<const edge, B> ed
   plant(on, labels);
   auto retired = zeros<bool>(on, edges.size());
   auto is_leaf = zeros<bool>(on, labels.size());
-  for (int round = 0; hook(on, labels.data(), edges, retired.data(), round % 2 == 0); ++round) {
+  for (int round = 0; hook(on, labels.data(), edges, retired.data(), round); ++round) {
     jump(on, labels.data(), std::ssize(labels), is_leaf.data());
   }
   rename_to_smallest(on, labels);

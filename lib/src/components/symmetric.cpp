@@ -74,7 +74,8 @@ void link_two_neighbours(const this_backend& on, view<vertex_t, this_backend> pa
 constexpr vertex_t no_giant = -1;
 
 // Unites the remaining edges of each vertex that does not hang directly under `giant`. With no
-// giant, both ends of an edge are visited, so the larger alone unites it. Waits.
+// giant, both ends of an edge are visited, so the larger alone unites it. The offsets must be
+// sound. Waits.
 template <offset Offset>
 void link_the_rest(const this_backend& on, forest<> trees, adjacency<Offset> graph,
                    vertex_t giant) {
@@ -84,9 +85,7 @@ void link_the_rest(const this_backend& on, forest<> trees, adjacency<Offset> gra
   };
   // The second neighbour is linked already if it is the smaller end.
   const int linked = giant == no_giant ? 2 : 1;
-  // Only malformed offsets, whose lists overlap, can make more pieces than this.
-  const auto capacity = static_cast<counter>(graph.entries / piece_length);
-  array<piece, this_backend> piece_array(on, capacity);
+  array<piece, this_backend> piece_array(on, graph.entries / piece_length);
   auto piece_count = zeros<counter>(on, 1);
   piece* pieces = piece_array.data();
   counter* used = piece_count.data();
@@ -95,12 +94,11 @@ void link_the_rest(const this_backend& on, forest<> trees, adjacency<Offset> gra
     if (trees.parent(vertex) == giant) return;
     auto [first, last] = graph.list(vertex);
     for (first += linked; last - first >= piece_length; first += piece_length) {
-      const counter slot = relaxed_atomics::fetch_add(used, counter{1});
-      if (slot < capacity) pieces[slot] = {vertex, first};
+      pieces[relaxed_atomics::fetch_add(used, counter{1})] = {vertex, first};
     }
     for (; first < last; ++first) link(vertex, first);
   });
-  const auto count = static_cast<std::int64_t>(std::min(read_item(on, used), capacity));
+  const auto count = static_cast<std::int64_t>(read_item(on, used));
   for_each(on, count * piece_length, [=] SKERRY_PORTABLE(std::int64_t i) {
     const piece part = pieces[i / piece_length];
     link(part.vertex, part.first + i % piece_length);
@@ -119,13 +117,17 @@ void span_symmetric_graph(const B& on, view<vertex_t, B> parents, csr_graph_view
   const adjacency<Offset> lists{graph.offsets.data(), graph.neighbours.data(), graph.vertices,
                                 std::ssize(graph.neighbours), faults.data()};
   const forest<> trees{parents.data()};
+  const auto refuse_faults = [&] {
+    if (read_item(on, faults.data()) != 0) check_pattern(on, pattern_of(graph));
+  };
   link_two_neighbours(on, parents, lists);
+  refuse_faults();
   flatten(on, parents);
   const tree_share largest =
       most_common_tree(on, trees, lists.vertices, lists.neighbours, lists.entries);
   // Skipping a tree must save more than uniting the other edges from both ends costs.
   link_the_rest(on, trees, lists, largest.share > 0.5 ? largest.root : no_giant);
-  if (read_item(on, faults.data()) != 0) check_pattern(on, pattern_of(graph));
+  refuse_faults();
 }
 
 template void span_symmetric_graph(const this_backend&, view<vertex_t, this_backend>,

@@ -93,7 +93,7 @@ class edge_filter {
       : on_(on),
         job_(job),
         members_(members),
-        blocks_(on.state()->multiprocessors),
+        blocks_(state_of(on)->multiprocessors),
         capacity_(static_cast<int>(
             divide_up(std::min<std::int64_t>(job.vertices, job.edge_count), blocks_))),
         lists_(on, std::int64_t{blocks_} * capacity_),

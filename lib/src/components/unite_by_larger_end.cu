@@ -57,7 +57,7 @@ __global__ void __launch_bounds__(sorter_threads)
 #pragma unroll
   for (int k = 0; k < edges_per_sorter; ++k) {
     const auto [a, b] = links[k];
-    ranks[k] = a != b && job.admits(links[k]) ? atomicAdd(&starts[max(a, b) >> band_shift], 1) : -1;
+    ranks[k] = job.admits(links[k]) && a != b ? atomicAdd(&starts[max(a, b) >> band_shift], 1) : -1;
     links[k] = {max(a, b), min(a, b)};
   }
   __syncthreads();

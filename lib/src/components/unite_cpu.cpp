@@ -41,9 +41,9 @@ void unite_around_giant(const cpu& on, const unite_job& job, giant_component& gi
   const std::int64_t edges_per_task = std::max(items_per_task, 8 * words);
   std::uint32_t* shared = giant.words.data();
   for_each_range(on, job.edge_count, edges_per_task, [&](std::int64_t first, std::int64_t last) {
-    const auto own = std::make_unique_for_overwrite<std::uint32_t[]>(words);
+    array<std::uint32_t, cpu> own(on, words);
     for (std::int64_t i = 0; i < words; ++i) own[i] = relaxed_atomics::load(shared + i);
-    const vertex_set members{own.get()};
+    const vertex_set members{own.data()};
     unite_runs(job, first, last, [&](std::span<const edge> run, edge* room) {
       const auto unsettled = keep_where(run, room, [job, members](edge link) {
         return job.admits(link) && (members.bit(link.source) & members.bit(link.target)) == 0;

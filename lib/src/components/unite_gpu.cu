@@ -56,10 +56,10 @@ void choose_and_unite(const gpu& on, const unite_job& job) {
   }
   if (auto giant = find_giant(on, job)) {
     // L1 has what shared memory leaves, and needs some for the probes that are in flight.
-    return unite_around_giant(on, job, *giant, on.state()->shared_bytes_per_block / 6 * 5);
+    return unite_around_giant(on, job, *giant, state_of(on)->shared_bytes_per_block / 6 * 5);
   }
   // Each half of L2 keeps its own copy of what all multiprocessors read.
-  const bool fits_cache = job.vertices <= on.state()->cache_bytes / 2 / int{sizeof(vertex_t)};
+  const bool fits_cache = job.vertices <= state_of(on)->cache_bytes / 2 / int{sizeof(vertex_t)};
   const bool shuffled = order.advance > job.vertices / 64;
   if (shuffled && !fits_cache) return unite_by_larger_end(on, job);
   unite_in_order(on, job);

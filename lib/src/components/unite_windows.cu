@@ -73,13 +73,13 @@ __global__ void __launch_bounds__(block_size)
 
 int window_vertices(const gpu& on) {
   constexpr int reserved_bytes = 2048;
-  const int bytes = on.state()->shared_bytes_per_block / windows_per_multiprocessor;
+  const int bytes = state_of(on)->shared_bytes_per_block / windows_per_multiprocessor;
   return (bytes - reserved_bytes) / int{sizeof(vertex_t)};
 }
 
 void unite_in_windows(const gpu& on, const unite_job& job, int most_edges_per_window) {
   // Whole waves of equal blocks, so that no multiprocessor idles at the end.
-  const std::int64_t wave = windows_per_multiprocessor * on.state()->multiprocessors;
+  const std::int64_t wave = windows_per_multiprocessor * state_of(on)->multiprocessors;
   const std::int64_t waves = divide_up(job.edge_count, most_edges_per_window * wave);
   const int share = static_cast<int>(divide_up(job.edge_count, waves * wave));
   const int window = window_vertices(on);

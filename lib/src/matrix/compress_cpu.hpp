@@ -114,8 +114,8 @@ class row_bands {
     const auto counts = row_counts(band);
     std::ranges::fill(counts, 0);
 
-    const auto memory = std::make_unique_for_overwrite<keyed_value<T>[]>(2 * count);
-    std::span items(memory.get(), count);
+    array<keyed_value<T>, cpu> memory(host_, 2 * count);
+    std::span items(memory.data(), count);
     const std::uint64_t row_mask = (std::uint64_t{1} << band_bits_) - 1;
     for (std::size_t i = 0; i < count; ++i) {
       items[i].key = ((row_of_entry_[start + i] & row_mask) << column_bits_) |
@@ -124,7 +124,7 @@ class row_bands {
     }
     if (!std::ranges::is_sorted(items, {}, &keyed_value<T>::key)) {
       const bool by_column = std::ranges::is_sorted(result_.indices.borrow().subview(start, count));
-      items = radix_sort(items, std::span(memory.get() + count, count),
+      items = radix_sort(items, std::span(memory.data() + count, count),
                          by_column ? column_bits_ : 0, column_bits_ + band_bits_);
     }
 
