@@ -114,7 +114,7 @@ void check(const options& chosen) {
   if (chosen.parameters) inputs.push_back(*chosen.parameters);
   if (std::ranges::count(inputs, "-") > 1)
     throw usage_error("standard input can be read only once");
-  if (chosen.labels) app::refuse_to_replace(inputs, "--labels", *chosen.labels);
+  if (chosen.labels) app::check_output(inputs, "--labels", *chosen.labels);
   try {
     if (chosen.generate) datasets::parse_graph_spec(*chosen.generate);
   } catch (const input_error& failure) {

@@ -40,7 +40,7 @@ any_backend choose_backend(const common_options& options, bool gpu_would_pay) {
   if (options.backend == backend_choice::cpu || !gpu_would_pay) return options.host();
   try {
     return start_gpu(options.device);
-  } catch (const backend_unavailable&) {
+  } catch (const error&) {
     return options.host();
   }
 }
@@ -55,8 +55,13 @@ read_options reader_options(const common_options& options) {
   return reading;
 }
 
-void refuse_to_replace(std::span<const std::string> inputs, std::string_view flag,
-                       const std::string& output) {
+void check_output(std::span<const std::string> inputs, std::string_view flag,
+                  const std::string& output) {
+  for (const std::string_view packed : {".gz", ".zst", ".xz", ".bz2", ".zip"}) {
+    if (!output.ends_with(packed)) continue;
+    throw usage_error(
+        fmt::format("{} is not compressed; give - and pipe it into a compressor", flag));
+  }
   std::error_code missing;
   if (output == "-" || !std::filesystem::is_regular_file(output, missing)) return;
   for (const std::string& input : inputs) {

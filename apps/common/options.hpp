@@ -36,8 +36,9 @@ any_backend choose_backend(const common_options& options, bool gpu_would_pay);
 // The thread count, with warnings and progress going to standard error.
 read_options reader_options(const common_options& options);
 
-// Throws `usage_error` when writing `output`, the value of `flag`, would replace one of `inputs`.
-void refuse_to_replace(std::span<const std::string> inputs, std::string_view flag,
-                       const std::string& output);
+// Throws `usage_error` when writing `output`, the value of `flag`, would replace one of `inputs`,
+// or when its name promises compression.
+void check_output(std::span<const std::string> inputs, std::string_view flag,
+                  const std::string& output);
 
 }  // namespace skerry::app

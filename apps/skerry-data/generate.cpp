@@ -29,11 +29,7 @@ void check(const app::common_options& common, const generate_options& chosen,
   if (common.backend == app::backend_choice::gpu) {
     throw backend_unavailable("the generators run on the CPU; leave out --backend gpu");
   }
-  for (const std::string_view packed : {".gz", ".zst", ".xz", ".bz2", ".zip"}) {
-    if (has_extension(path, packed)) {
-      throw usage_error("the output is not compressed; write it with -o - into a compressor");
-    }
-  }
+  app::check_output({}, "-o", path);
   if (chosen.ids != id_style::dense && (!spec.is_graph() || has_extension(path, ".mtx"))) {
     throw usage_error("--ids is for edge lists; Matrix Market numbers its rows from 1");
   }

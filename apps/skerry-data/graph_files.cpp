@@ -32,6 +32,11 @@ std::string_view bytes_of(const T& value) {
   return {reinterpret_cast<const char*>(&value), sizeof(value)};
 }
 
+char separator_for(const generate_options& chosen) {
+  if (detail::has_extension(chosen.output, ".csv")) return ',';
+  return chosen.ids != id_style::dense || detail::has_extension(chosen.output, ".tsv") ? '\t' : ' ';
+}
+
 class graph_writer {
  public:
   graph_writer(const app::common_options& common, const generate_options& chosen)
@@ -39,7 +44,8 @@ class graph_writer {
         chosen_(chosen),
         graph_(chosen.spec, chosen.seed),
         is_market_(detail::has_extension(chosen.output, ".mtx")),
-        is_npy_(detail::has_extension(chosen.output, ".npy")) {}
+        is_npy_(detail::has_extension(chosen.output, ".npy")),
+        separator_(separator_for(chosen)) {}
 
   [[nodiscard]] vertex_t vertices() const { return graph_.vertices(); }
 
@@ -82,7 +88,7 @@ class graph_writer {
     if (chosen_.ids == id_style::text) {
       const std::array ids{datasets::text_id(each.source, chosen_.seed),
                            datasets::text_id(each.target, chosen_.seed)};
-      text.append(bytes_of(ids[0]), '\t', bytes_of(ids[1]), '\n');
+      text.append(bytes_of(ids[0]), separator_, bytes_of(ids[1]), '\n');
       record(ids);
       return;
     }
@@ -90,7 +96,7 @@ class graph_writer {
     if (is_npy_) {
       text.append(bytes_of(ids));
     } else {
-      text.append(ids[0], chosen_.ids == id_style::sparse ? '\t' : ' ', ids[1], '\n');
+      text.append(ids[0], separator_, ids[1], '\n');
     }
     record(ids);
   }
@@ -115,6 +121,7 @@ class graph_writer {
   graph_blocks graph_;
   bool is_market_;
   bool is_npy_;
+  char separator_;
   std::atomic<std::uint64_t> written_ = 0;
   std::mutex speaking_;
 };

@@ -52,12 +52,10 @@ class job {
       report.verified("a long-double product", difference);
     }
     report_times(report, chosen_, read_ms, result.measured);
-    // A result that is known to be wrong replaces no older file.
-    if (output_ && !difference) {
-      detail::write_dense(host, *output_, result.y.borrow());
-      output_->commit();
-    }
+    if (output_ && !difference) detail::write_dense(host, *output_, result.y.borrow());
     report.print(output_ && output_->is_standard_output());
+    // Last, so that a run that fails in any way, `--verify` included, replaces nothing.
+    if (output_) output_->commit();
   }
 
   const options& chosen_;

@@ -54,7 +54,7 @@ void check(const options& chosen) {
       chosen.common.backend == app::backend_choice::cpu) {
     throw usage_error("--engine cusparse runs on the GPU; leave out --backend cpu");
   }
-  if (chosen.output) app::refuse_to_replace(chosen.files, "-o", *chosen.output);
+  if (chosen.output) app::check_output(chosen.files, "-o", *chosen.output);
   try {
     if (chosen.generate) datasets::parse_chain_spec(*chosen.generate);
   } catch (const input_error& failure) {

@@ -179,6 +179,7 @@ TEST_F(spmv_chain_app, keeps_the_older_output_when_it_fails) {
   const outcome run =
       run_app({"spmv-chain", source_path("tests/cases/zero_based.mtx"), x, "-o", y});
   EXPECT_TRUE(run.failed_with(1, "zero_based.mtx:4: row index")) << run;
+  EXPECT_EQ(run_script(R"(spmv-chain "$1" "$2" -o "$3" >/dev/full)", {a, x, y}).status, 1);
   EXPECT_EQ(read_file(y), "older");
   EXPECT_TRUE(run_app({"spmv-chain", a, x, "-o", "/dev/full"}).failed_with(1, "No space"));
 }
