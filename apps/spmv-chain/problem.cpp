@@ -61,7 +61,7 @@ class problem_reader {
   // A matrix is read before its shape is judged, because a fault inside it says more.
   problem<T> read(std::span<matrix_file> matrices, matrix_file& x) && {
     for (matrix_file& file : matrices) {
-      const coo_matrix<T, cpu> entries = file.read_sparse<T>();
+      coo_matrix<T, cpu> entries = file.read_sparse<T>();
       const named_shape matrix{file.name(), {entries.rows, entries.columns}};
       if (result_.matrices.empty()) {
         read_x(x, matrix);
@@ -71,7 +71,7 @@ class problem_reader {
       }
       budget_vectors(matrix, matrix.shape.rows, result_.x.columns);
       result_.names.push_back(matrix.name);
-      result_.matrices.push_back(compress(entries));
+      result_.matrices.push_back(compress(std::move(entries)));
       last_ = matrix;
     }
     return std::move(result_);
@@ -99,10 +99,10 @@ class problem_reader {
     check_memory(owner, vector_bytes_);
   }
 
-  [[nodiscard]] any_csr<T, cpu> compress(const coo_matrix<T, cpu>& entries) const {
+  [[nodiscard]] any_csr<T, cpu> compress(coo_matrix<T, cpu> entries) const {
     const cpu host = chosen_.common.host();
-    if (std::in_range<std::int32_t>(entries.values.size())) return to_csr(host, entries.borrow());
-    return to_csr<std::int64_t>(host, entries.borrow());
+    if (std::in_range<std::int32_t>(entries.values.size())) return to_csr(host, std::move(entries));
+    return to_csr<std::int64_t>(host, std::move(entries));
   }
 
   const options& chosen_;

@@ -76,6 +76,10 @@ void expect_conversions(const B& on, index_t rows, index_t columns, entries<T> i
   const auto csr = to_csr<Offset>(on, upload(on, rows, columns, input).borrow());
   const auto expected = sorted_and_summed(input);
   EXPECT_EQ(download(on, csr), expected);
+  if constexpr (std::same_as<B, cpu>) {
+    EXPECT_EQ(download(on, to_csr<Offset>(on, upload(on, rows, columns, input))), expected);
+    EXPECT_EQ(download(on, to_csr<Offset>(on, upload(on, rows, columns, expected))), expected);
+  }
   EXPECT_EQ(download(on, to_csr<Offset>(on, to_coo(on, csr.borrow()).borrow())), expected);
 
   const auto transposed = transpose(on, csr.borrow());

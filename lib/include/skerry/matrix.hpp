@@ -61,6 +61,10 @@ struct csr_matrix {
 template <offset Offset = std::int32_t, scalar T, backend B>
 csr_matrix<T, B, Offset> to_csr(const B& on, coo_view<T, B> matrix);
 
+/// The same from a host matrix that is given up, which takes less time and memory.
+template <offset Offset = std::int32_t, scalar T>
+csr_matrix<T, cpu, Offset> to_csr(const cpu& host, coo_matrix<T, cpu>&& matrix);
+
 /// The same entries, in the same order.
 template <scalar T, backend B, offset Offset>
 coo_matrix<T, B> to_coo(const B& on, csr_view<T, B, Offset> matrix);

@@ -41,18 +41,34 @@ T read_item(const this_backend& on, const T* item) {
   return result;
 }
 
+#ifdef __CUDACC__
 // The smallest i below `count` for which `holds(i)`. Waits.
 template <class Predicate>
-std::optional<std::int64_t> first_where(const this_backend& on, std::int64_t count,
-                                        const Predicate& holds) {
+std::optional<std::int64_t> first_where(const gpu& on, std::int64_t count, const Predicate& holds) {
   auto found = to_backend(on, std::vector<counter>{static_cast<counter>(count)});
   counter* first = found.data();
-  for_each_light(on, count, [=] SKERRY_PORTABLE(std::int64_t i) {
-    if (holds(i)) relaxed_atomics::fetch_min(first, static_cast<counter>(i));
+  for_each_light(on, count, [=] __device__(std::int64_t i) {
+    if (holds(i)) atomicMin(first, static_cast<counter>(i));
   });
   const auto result = static_cast<std::int64_t>(read_item(on, first));
   return result < count ? std::optional(result) : std::nullopt;
 }
+#else
+template <class Predicate>
+std::optional<std::int64_t> first_where(const cpu& on, std::int64_t count, const Predicate& holds) {
+  std::int64_t result = count;
+  for_each_range(on, count, items_per_task, [&](std::int64_t first, std::int64_t last) {
+    if (first > relaxed_atomics::load(&result)) return;
+    // With no early exit, the loop is vectorised.
+    int any = 0;
+    for (std::int64_t i = first; i < last; ++i) any |= holds(i) ? 1 : 0;
+    if (any == 0) return;
+    while (!holds(first)) ++first;
+    relaxed_atomics::fetch_min(&result, first);
+  });
+  return result < count ? std::optional(result) : std::nullopt;
+}
+#endif
 
 // The smallest i from `first` up to `last` for which `holds(i)`, or `last`. Once it holds, it must
 // hold for every larger i.

@@ -44,8 +44,8 @@ class row_bands {
       : host_(host),
         rows_(rows),
         column_bits_(index_bits(columns)),
-        result_(host, rows, count),
-        row_of_entry_(host, count) {
+        count_(count),
+        result_(host, rows, 0) {
     // More bands would be more streams of writes than the cache can combine.
     constexpr std::int64_t most_bands = 1024;
     constexpr std::int64_t entries_per_band = 8192;
@@ -54,33 +54,54 @@ class row_bands {
     bands_ = rows == 0 ? 0 : ((std::int64_t{rows} - 1) >> band_bits_) + 1;
   }
 
-  // Copies each entry to its band, keeping the input's order inside a band.
-  template <class Positions>
-  void deal(const Positions& position_of, const T* values) {
-    const std::int64_t count = std::ssize(row_of_entry_);
-    const std::int64_t share = std::max(items_per_task, count / (4 * host_.threads()) + 1);
-    const int band_bits = band_bits_;
-    std::vector next((count + share - 1) / share, std::vector<std::int64_t>(bands_));
-    for_each_range(host_, count, share, [&](std::int64_t first, std::int64_t last) {
-      auto& counts = next[first / share];
-      for (std::int64_t i = first; i < last; ++i) ++counts[position_of(i).row >> band_bits];
+  // Copies each entry to its band, keeping the input's order inside a band. The values go first:
+  // then `after_values` may free the input's, and the indices get that memory.
+  template <class Positions, class Action>
+  void deal(const Positions& position_of, const T* values, const Action& after_values) {
+    const std::int64_t share = std::max(items_per_task, count_ / (4 * host_.threads()) + 1);
+    const auto band_of = [position_of, bits = band_bits_](std::int64_t i) {
+      return position_of(i).row >> bits;
+    };
+    std::vector first_slots((count_ + share - 1) / share, std::vector<std::int64_t>(bands_));
+    for_each_range(host_, count_, share, [&](std::int64_t first, std::int64_t last) {
+      auto& counts = first_slots[first / share];
+      for (std::int64_t i = first; i < last; ++i) ++counts[band_of(i)];
     });
     std::int64_t start = 0;
     for (std::int64_t band = 0; band < bands_; ++band) {
       starts_.push_back(start);
-      for (auto& slots : next) start += std::exchange(slots[band], start);
+      for (auto& slots : first_slots) start += std::exchange(slots[band], start);
     }
-    starts_.push_back(count);
-    for_each_range(host_, count, share, [&](std::int64_t first, std::int64_t last) {
-      auto& slots = next[first / share];
-      for (std::int64_t i = first; i < last; ++i) {
-        const position at = position_of(i);
-        const std::int64_t slot = slots[at.row >> band_bits]++;
-        row_of_entry_[slot] = at.row;
-        result_.indices[slot] = at.column;
-        if constexpr (has_values<T>) result_.values[slot] = values[i];
-      }
+    starts_.push_back(count_);
+    const auto scatter = [&](const auto& move_to) {
+      for_each_range(host_, count_, share, [&](std::int64_t first, std::int64_t last) {
+        auto slots = first_slots[first / share];
+        for (std::int64_t i = first; i < last; ++i) move_to(slots[band_of(i)]++, i);
+      });
+    };
+
+    if constexpr (has_values<T>) {
+      result_.values = array<T, cpu>(host_, count_);
+      scatter([&](std::int64_t slot, std::int64_t i) { result_.values[slot] = values[i]; });
+    }
+    after_values();
+    result_.indices = array<index_t, cpu>(host_, count_);
+    row_of_entry_ = array<index_t, cpu>(host_, count_);
+    scatter([&](std::int64_t slot, std::int64_t i) {
+      const position at = position_of(i);
+      row_of_entry_[slot] = at.row;
+      result_.indices[slot] = at.column;
     });
+  }
+
+  // In place of `deal`, takes over entries that are in row order already.
+  void adopt(array<index_t, cpu> rows, array<index_t, cpu> columns, array<T, cpu> values) {
+    for (std::int64_t band = 0; band <= bands_; ++band) {
+      starts_.push_back(std::ranges::lower_bound(rows, band << band_bits_) - rows.begin());
+    }
+    row_of_entry_ = std::move(rows);
+    result_.indices = std::move(columns);
+    result_.values = std::move(values);
   }
 
   compressed<T, cpu, Offset> finish() && {
@@ -107,11 +128,31 @@ class row_bands {
             result_.offsets.data() + std::min<std::int64_t>(rows_, (band + 1) << band_bits_)};
   }
 
+  // If a band is sorted and has no duplicates, as most files are, only counts its rows' entries.
+  bool count_if_in_order(std::int64_t band) {
+    const index_t* rows = row_of_entry_.data();
+    const index_t* columns = result_.indices.data();
+    const std::int64_t end = starts_[band + 1];
+    std::int64_t i = starts_[band];
+    auto row = static_cast<index_t>(band << band_bits_);
+    for (Offset& count : row_counts(band)) {
+      const std::int64_t first = i;
+      for (index_t previous = -1; i < end && rows[i] == row; previous = columns[i++]) {
+        if (columns[i] <= previous) return false;
+      }
+      if (i < end && rows[i] < row) return false;
+      count = static_cast<Offset>(i - first);
+      ++row;
+    }
+    return true;
+  }
+
   // Leaves a band's distinct entries, sorted, at its start, and returns how many there are.
   std::int64_t sort(std::int64_t band) {
     const std::int64_t start = starts_[band];
     const auto count = static_cast<std::size_t>(starts_[band + 1] - start);
     const auto counts = row_counts(band);
+    if (count_if_in_order(band)) return starts_[band + 1] - start;
     std::ranges::fill(counts, 0);
 
     array<keyed_value<T>, cpu> memory(host_, 2 * count);
@@ -155,6 +196,7 @@ class row_bands {
   cpu host_;
   index_t rows_;
   int column_bits_;
+  std::int64_t count_;
   int band_bits_ = 0;
   std::int64_t bands_ = 0;
   std::vector<std::int64_t> starts_;
@@ -166,7 +208,7 @@ template <offset Offset, class T, class Positions>
 compressed<T, cpu, Offset> compress(const cpu& host, index_t rows, index_t columns,
                                     std::int64_t count, Positions position_of, const T* values) {
   row_bands<Offset, T> bands(host, rows, columns, count);
-  bands.deal(position_of, values);
+  bands.deal(position_of, values, [] {});
   return std::move(bands).finish();
 }
 

@@ -18,6 +18,20 @@ struct coordinates {
   SKERRY_PORTABLE position operator()(std::int64_t i) const { return {rows[i], columns[i]}; }
 };
 
+template <scalar T, backend B>
+void check_entries(const B& on, coo_view<T, B> matrix) {
+  check_dimension(matrix.rows, "rows");
+  check_dimension(matrix.columns, "columns");
+  const std::size_t entries = matrix.values.size();
+  if (matrix.row_indices.size() != entries || matrix.column_indices.size() != entries) {
+    throw input_error("the matrix has " + std::to_string(matrix.row_indices.size()) +
+                      " row indices, " + std::to_string(matrix.column_indices.size()) +
+                      " column indices and " + std::to_string(entries) + " values");
+  }
+  check_indices(on, matrix.row_indices, matrix.rows, "row");
+  check_indices(on, matrix.column_indices, matrix.columns, "column");
+}
+
 template <offset Offset, scalar T, backend B>
 csr_matrix<T, B, Offset> compress_matrix(const B& on, coo_view<T, B> matrix) {
   auto result = compress<Offset>(
@@ -50,18 +64,39 @@ array<T, B> duplicate(const B& on, view<const T, B> items) {
 
 template <offset Offset, scalar T, backend B>
 csr_matrix<T, B, Offset> to_csr(const B& on, coo_view<T, B> matrix) {
-  detail::check_dimension(matrix.rows, "rows");
-  detail::check_dimension(matrix.columns, "columns");
-  const std::size_t entries = matrix.values.size();
-  if (matrix.row_indices.size() != entries || matrix.column_indices.size() != entries) {
-    throw input_error("the matrix has " + std::to_string(matrix.row_indices.size()) +
-                      " row indices, " + std::to_string(matrix.column_indices.size()) +
-                      " column indices and " + std::to_string(entries) + " values");
-  }
-  detail::check_indices(on, matrix.row_indices, matrix.rows, "row");
-  detail::check_indices(on, matrix.column_indices, matrix.columns, "column");
+  detail::check_entries(on, matrix);
   return detail::compress_matrix<Offset>(on, matrix);
 }
+
+#ifndef __CUDACC__
+template <offset Offset, scalar T>
+csr_matrix<T, cpu, Offset> to_csr(const cpu& host, coo_matrix<T, cpu>&& matrix) {
+  const coo_view<T, cpu> entries = matrix.borrow();
+  detail::check_entries(host, entries);
+  const index_t* rows = entries.row_indices.data();
+  const std::int64_t count = std::ssize(entries.values);
+  const auto falls = [=](std::int64_t i) { return rows[i + 1] < rows[i]; };
+  detail::row_bands<Offset, T> bands(host, entries.rows, entries.columns, count);
+  if (detail::first_where(host, std::max<std::int64_t>(count - 1, 0), falls)) {
+    bands.deal(detail::coordinates{rows, entries.column_indices.data()}, entries.values.data(),
+               [&] { matrix.values = {}; });
+    matrix = {};
+  } else {
+    bands.adopt(std::move(matrix.row_indices), std::move(matrix.column_indices),
+                std::move(matrix.values));
+  }
+  auto result = std::move(bands).finish();
+  return {entries.rows, entries.columns, std::move(result.offsets), std::move(result.indices),
+          std::move(result.values)};
+}
+
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is a type.
+#define SKERRY_INSTANTIATE_GIVEN_UP(T)                                                \
+  template csr_matrix<T, cpu, std::int32_t> to_csr(const cpu&, coo_matrix<T, cpu>&&); \
+  template csr_matrix<T, cpu, std::int64_t> to_csr(const cpu&, coo_matrix<T, cpu>&&);
+// NOLINTEND(bugprone-macro-parentheses)
+SKERRY_FOR_EACH_SCALAR(SKERRY_INSTANTIATE_GIVEN_UP)
+#endif
 
 template <scalar T, backend B, offset Offset>
 coo_matrix<T, B> to_coo(const B& on, csr_view<T, B, Offset> matrix) {
