@@ -4,6 +4,7 @@ skerry_sources(
           market_header.cpp
           market_line.cpp
           market_matrix.cpp
+          market_run.cpp
           matrix_file.cpp
           matrix_graphs.cpp
           npy.cpp

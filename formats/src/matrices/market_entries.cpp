@@ -1,6 +1,7 @@
 #include "matrices/market_entries.hpp"
 
 #include "matrices/market_line.hpp"
+#include "matrices/market_run.hpp"
 #include "text/pipeline.hpp"
 
 #include <fmt/core.h>
@@ -80,6 +81,11 @@ class entry_parser final : public chunk_parser {
       values_.resize(piece.lines);
     }
     for (const char* at = piece.begin(); at != piece.end();) {
+      if constexpr (std::floating_point<T>) {
+        at = read_entry_run<T>(header_, piece, at,
+                               {rows_.data(), columns_.data(), values_.data(), count_});
+        if (at == piece.end()) break;
+      }
       market_entry<real_of<T>> entry;
       if (const char* next = read_plain_entry(header_, at, piece.end(), entry)) {
         keep(entry);
