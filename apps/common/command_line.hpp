@@ -90,17 +90,22 @@ inline void add_examples(CLI::App& command, const std::vector<example>& examples
   command.footer(text);
 }
 
+// The help would list, beside each flag, every other that it needs or excludes.
+inline void shorten_help(CLI::App& command) {
+  for (CLI::Option* flag : command.get_options()) {
+    if (!flag->get_excludes().empty() || !flag->get_needs().empty()) {
+      flag->option_text(flag->get_type_name() + " ");
+    }
+  }
+  for (CLI::App* each : command.get_subcommands(nullptr)) shorten_help(*each);
+}
+
 // Reads the command line into the options of `app`, which must have a name. Returns false when it
 // has answered `--help` or `--version` and there is nothing more to do. Throws `usage_error`.
 [[nodiscard]] inline bool parse(CLI::App& app, int argc, const char* const* argv) {
   app.set_version_flag("--version", fmt::format("{} {} ({} CUDA)", app.get_name(), SKERRY_VERSION,
                                                 SKERRY_HAS_CUDA ? "with" : "without"));
-  // The help would list, beside each flag, every other that it needs or excludes.
-  for (CLI::Option* flag : app.get_options()) {
-    if (!flag->get_excludes().empty() || !flag->get_needs().empty()) {
-      flag->option_text(flag->get_type_name() + " ");
-    }
-  }
+  shorten_help(app);
   try {
     app.parse(argc, argv);
     return true;

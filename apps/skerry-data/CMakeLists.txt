@@ -1,4 +1,5 @@
 skerry_program(
   skerry-data
-  SOURCES chain_files.cpp generate.cpp graph_files.cpp main.cpp
-  LINK skerry_app_common skerry_datasets skerry_formats skerry_matrix)
+  SOURCES chain_files.cpp convert.cpp convert_graph.cpp distribution.cpp edge_fingerprint.cpp
+          generate.cpp graph_files.cpp info.cpp main.cpp
+  LINK skerry_app_common skerry_datasets skerry_formats skerry_matrix skerry_streaming)

@@ -42,7 +42,7 @@ std::optional<std::string> read_back(const cpu& host, const datasets::generated_
   options.threads = host.threads();
   const auto holds_its_part = [&](std::size_t k) {
     using std::ranges::equal;
-    const std::string& path = files[k].path();
+    const std::string path = files[k].draft_path();
     if (k == chain.stages.size()) return equal(read_dense<double>(path, options).values, chain.x);
     const auto read = to_csr(host, read_matrix<double>(path, options).borrow());
     const auto& written = chain.stages[k];
@@ -62,7 +62,7 @@ bool names_one_matrix(const std::string& path) {
   return path == "-" || detail::has_extension(path, ".mtx") || fs::is_other(path, missing);
 }
 
-bool write_chain(const app::common_options& common, const generate_options& chosen,
+void write_chain(const app::common_options& common, const generate_options& chosen,
                  app::report& report) {
   const cpu host = common.host();
   if (!names_one_matrix(chosen.output)) make_folder(chosen.output);
@@ -85,10 +85,10 @@ bool write_chain(const app::common_options& common, const generate_options& chos
     detail::write_dense<double>(host, files.back(), {rows, 1, chain.x});
     report.line("", fmt::format("{}: {} x 1", files.back().path(), app::with_commas(rows)));
   }
-  // No older file is replaced until all the new ones are complete.
-  for (detail::output_file& file : files) file.commit();
   if (common.verify) report.verified("the files read back", read_back(host, chain, files));
-  return files.front().is_standard_output();
+  report.print(files.front().is_standard_output());
+  // No older file is replaced until nothing else can fail.
+  for (detail::output_file& file : files) file.commit();
 }
 
 }  // namespace skerry::data

@@ -11,8 +11,8 @@ namespace skerry::data {
 // Whether an output is a file for a single matrix, not a folder for all of them and the vector.
 bool names_one_matrix(const std::string& path);
 
-// Returns whether the matrix went to standard output.
-bool write_chain(const app::common_options& common, const generate_options& chosen,
+// Prints the report too.
+void write_chain(const app::common_options& common, const generate_options& chosen,
                  app::report& report);
 
 }  // namespace skerry::data

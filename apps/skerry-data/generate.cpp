@@ -7,8 +7,6 @@
 
 #include <skerry/formats/detail/matrix_files.hpp>
 
-#include <filesystem>
-
 namespace skerry::data {
 namespace {
 
@@ -23,12 +21,8 @@ datasets::spec parse(const std::string& text) {
   }
 }
 
-void check(const app::common_options& common, const generate_options& chosen,
-           const datasets::spec& spec) {
+void check(const generate_options& chosen, const datasets::spec& spec) {
   const std::string& path = chosen.output;
-  if (common.backend == app::backend_choice::gpu) {
-    throw backend_unavailable("the generators run on the CPU; leave out --backend gpu");
-  }
   app::check_output({}, "-o", path);
   if (chosen.ids != id_style::dense && (!spec.is_graph() || has_extension(path, ".mtx"))) {
     throw usage_error("--ids is for edge lists; Matrix Market numbers its rows from 1");
@@ -41,21 +35,15 @@ void check(const app::common_options& common, const generate_options& chosen,
       (!spec.is_graph() && has_extension(path, ".npy"))) {
     throw usage_error(chosen.spec + " is several Matrix Market files; give -o a folder");
   }
-  std::error_code missing;
-  if (common.verify && (path == "-" || std::filesystem::is_other(path, missing))) {
-    throw usage_error("--verify reads the output back, so -o must name a file or a folder");
-  }
 }
 
 }  // namespace
 
 void generate(const app::common_options& common, const generate_options& chosen) {
   const datasets::spec spec = parse(chosen.spec);
-  check(common, chosen, spec);
+  check(chosen, spec);
   app::report report(common, common.host());
-  const bool took_standard_output =
-      spec.is_graph() ? write_graph(common, chosen, report) : write_chain(common, chosen, report);
-  report.print(took_standard_output);
+  spec.is_graph() ? write_graph(common, chosen, report) : write_chain(common, chosen, report);
 }
 
 }  // namespace skerry::data

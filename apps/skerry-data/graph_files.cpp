@@ -2,30 +2,22 @@
 
 #include "common/console.hpp"
 #include "common/text.hpp"
+#include "skerry-data/edge_fingerprint.hpp"
 
 #include <datasets/graphs.hpp>
 #include <datasets/ids.hpp>
-#include <skerry/formats/detail/graph_stream.hpp>
 #include <skerry/formats/detail/matrix_files.hpp>
 #include <skerry/formats/detail/text_blocks.hpp>
 
 #include <fmt/core.h>
 
 #include <array>
-#include <atomic>
-#include <functional>
 #include <mutex>
 
 namespace skerry::data {
 namespace {
 
 using datasets::graph_blocks;
-
-// A sum of these over edges depends on which edges there are, and not on their order.
-std::uint64_t fingerprint(std::string_view source, std::string_view target) {
-  const std::hash<std::string_view> hash;
-  return (hash(source) | 1) * (hash(target) | 1) + hash(source);
-}
 
 template <class T>
 std::string_view bytes_of(const T& value) {
@@ -35,6 +27,11 @@ std::string_view bytes_of(const T& value) {
 char separator_for(const generate_options& chosen) {
   if (detail::has_extension(chosen.output, ".csv")) return ',';
   return chosen.ids != id_style::dense || detail::has_extension(chosen.output, ".tsv") ? '\t' : ' ';
+}
+
+detail::vertex_id id_of(std::uint64_t number) { return natural_id(number); }
+detail::vertex_id id_of(const datasets::uuid& text) {
+  return {detail::id_side::plain, detail::id_kind::text, 0, bytes_of(text)};
 }
 
 class graph_writer {
@@ -66,21 +63,8 @@ class graph_writer {
   }
 
   // Reads the file as `ccomp` would, and says how it differs from what was written, if it does.
-  [[nodiscard]] std::optional<std::string> read_back() const {
-    std::atomic<std::uint64_t> read = 0;
-    detail::graph_read_options options;
-    options.threads = common_.threads;
-    detail::stream_graph(chosen_.output, options, [&](const detail::id_batch& batch) {
-      const auto id = [&](std::size_t i) {
-        return batch.kind(i) == detail::id_kind::text ? batch.text_of(i)
-                                                      : bytes_of(batch.values[i]);
-      };
-      std::uint64_t sum = 0;
-      for (std::size_t i = 0; i < batch.values.size(); i += 2) sum += fingerprint(id(i), id(i + 1));
-      read += sum;
-    });
-    if (read == written_) return std::nullopt;
-    return chosen_.output + " reads back as other edges";
+  [[nodiscard]] std::optional<std::string> read_back(const detail::output_file& file) const {
+    return written_.difference_from(file.draft_path(), common_.threads);
   }
 
  private:
@@ -107,7 +91,7 @@ class graph_writer {
   }
 
   void record(const auto& ids) {
-    if (common_.verify) written_ += fingerprint(bytes_of(ids[0]), bytes_of(ids[1]));
+    if (common_.verify) written_.add(id_of(ids[0]), id_of(ids[1]));
   }
 
   void show_progress(std::int64_t block) {
@@ -122,25 +106,25 @@ class graph_writer {
   bool is_market_;
   bool is_npy_;
   char separator_;
-  std::atomic<std::uint64_t> written_ = 0;
+  edge_fingerprint written_;
   std::mutex speaking_;
 };
 
 }  // namespace
 
-bool write_graph(const app::common_options& common, const generate_options& chosen,
+void write_graph(const app::common_options& common, const generate_options& chosen,
                  app::report& report) {
   detail::output_file file(chosen.output);
   graph_writer writer(common, chosen);
   const std::int64_t edges = writer.write(file);
-  file.commit();
   report["vertices"] = writer.vertices();
   report["edges"] = edges;
   report.line("wrote",
               fmt::format("{}: {} among {}", chosen.output, app::counted(edges, "edge", "edges"),
                           app::counted(writer.vertices(), "vertex", "vertices")));
-  if (common.verify) report.verified("the file read back", writer.read_back());
-  return file.is_standard_output();
+  if (common.verify) report.verified("the file read back", writer.read_back(file));
+  report.print(file.is_standard_output());
+  file.commit();
 }
 
 }  // namespace skerry::data

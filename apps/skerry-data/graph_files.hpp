@@ -6,8 +6,8 @@
 
 namespace skerry::data {
 
-// Returns whether the file is standard output.
-bool write_graph(const app::common_options& common, const generate_options& chosen,
+// Prints the report too.
+void write_graph(const app::common_options& common, const generate_options& chosen,
                  app::report& report);
 
 }  // namespace skerry::data

@@ -1,6 +1,12 @@
-// skerry-data: makes data files. Each subcommand has its flags here and its work in its own file.
+// skerry-data: makes, describes and converts data files. Each subcommand has its flags here and its
+// work in its own file.
 #include "common/command_line.hpp"
+#include "common/reading_flags.hpp"
+#include "skerry-data/convert.hpp"
 #include "skerry-data/generate.hpp"
+#include "skerry-data/info.hpp"
+
+#include <filesystem>
 
 namespace skerry::data {
 namespace {
@@ -27,25 +33,84 @@ CLI::App& add_generate(CLI::App& parent, generate_options& chosen) {
   return command;
 }
 
-void run(int argc, const char* const* argv) {
-  CLI::App command("Makes data files for Skerry's commands and benchmarks.", "skerry-data");
-  app::common_options common;
-  app::add_common_flags(command, common);
-  generate_options generating;
-  CLI::App& generate_command = add_generate(command, generating);
-  app::add_common_flags(generate_command, common);
+CLI::App& add_info(CLI::App& parent, std::string& file, detail::graph_read_options& reading) {
+  CLI::App& command = *parent.add_subcommand("info", "Describe a graph or matrix file");
+  command.add_option("FILE", file, "- is standard input")->type_name("")->required();
+  app::add_reading_flags(command, reading);
+  return command;
+}
 
-  const std::vector<app::example> examples{
-      {"skerry-data generate rmat:20 -o edges.tsv --ids sparse", "A power-law edge list."},
-      {"skerry-data generate grid:1000 -o grid.mtx --seed 7", "A mesh, as Matrix Market."},
-      {"skerry-data generate contacts:30000 -o pile", "M_invD.mtx, D_T.mtx and gamma.mtx."}};
-  app::add_examples(command, examples);
-  app::add_examples(generate_command, examples);
-  if (!app::parse(command, argc, argv)) return;
-  if (!generate_command.parsed()) {
-    throw app::usage_error("give a subcommand: generate; see skerry-data --help");
+CLI::App& add_convert(CLI::App& parent, convert_options& chosen,
+                      detail::graph_read_options& reading) {
+  CLI::App& command =
+      *parent.add_subcommand("convert", "Write a graph or matrix in another format");
+  command.add_option("IN", chosen.input, "- is standard input")->type_name("")->required();
+  command
+      .add_option("OUT", chosen.output,
+                  "Ending in .mtx, .npy or .csv; any other, and -, is a tab-separated edge list")
+      ->type_name("")
+      ->required();
+  command
+      .add_option("--map", chosen.map,
+                  "From a graph to .mtx: write CSV of row,vertex, to keep the ids")
+      ->type_name("FILE");
+  app::add_reading_flags(command, reading);
+  return command;
+}
+
+void check_verifiable(const app::common_options& common, const std::string& path) {
+  std::error_code missing;
+  if (common.verify && (path == "-" || std::filesystem::is_other(path, missing))) {
+    throw app::usage_error("--verify reads the output back, so it must be a file or a folder");
   }
-  generate(common, generating);
+}
+
+void run(int argc, const char* const* argv) {
+  CLI::App command("Makes, describes and converts graph and matrix files.", "skerry-data");
+  command.require_subcommand(0, 1);
+  app::common_options common;
+  generate_options generating;
+  std::string described;
+  convert_options converting;
+  detail::graph_read_options reading;
+  CLI::App& generate_command = add_generate(command, generating);
+  CLI::App& info_command = add_info(command, described, reading);
+  CLI::App& convert_command = add_convert(command, converting, reading);
+
+  std::vector<app::example> all_examples;
+  const auto finish = [&](CLI::App& each, const std::vector<app::example>& examples) {
+    app::add_common_flags(each, common);
+    app::add_examples(each, examples);
+    all_examples.push_back(examples.front());
+  };
+  finish(generate_command,
+         {{"skerry-data generate rmat:20 -o edges.tsv --ids sparse", "A power-law edge list."},
+          {"skerry-data generate grid:1000 -o grid.mtx --seed 7", "A mesh, as Matrix Market."},
+          {"skerry-data generate contacts:30000 -o pile", "M_invD.mtx, D_T.mtx and gamma.mtx."}});
+  finish(info_command,
+         {{"skerry-data info bcsstk13.tar.gz", "Its shape, symmetry and row lengths."}});
+  finish(convert_command,
+         {{"skerry-data convert calls.csv calls.mtx --map rows.csv", "Number the ids from 1."},
+          {"skerry-data convert roads.gr - | gzip > roads.tsv.gz", "A plain edge list."}});
+  app::add_common_flags(command, common);
+  app::add_examples(command, all_examples);
+  if (!app::parse(command, argc, argv)) return;
+
+  if (common.backend == app::backend_choice::gpu) {
+    throw backend_unavailable("skerry-data runs on the CPU; leave out --backend gpu");
+  }
+  static_cast<read_options&>(reading) = app::reader_options(common);
+  if (generate_command.parsed()) {
+    check_verifiable(common, generating.output);
+    generate(common, generating);
+  } else if (info_command.parsed()) {
+    info(common, described, reading);
+  } else if (convert_command.parsed()) {
+    check_verifiable(common, converting.output);
+    convert(common, converting, reading);
+  } else {
+    throw app::usage_error("give a subcommand: generate, info or convert; see skerry-data --help");
+  }
 }
 
 }  // namespace

@@ -14,5 +14,11 @@ add_dependencies(ccomp_test ccomp)
 skerry_test(spmv_chain SOURCES spmv_chain_test.cpp LINK skerry_app_testing skerry_formats)
 add_dependencies(spmv_chain_test spmv-chain)
 
-skerry_test(skerry_data SOURCES skerry_data_test.cpp LINK skerry_app_testing skerry_datasets)
-add_dependencies(skerry_data_test skerry-data spmv-chain)
+skerry_test(
+  skerry_data
+  SOURCES convert_test.cpp info_test.cpp skerry_data_test.cpp
+  LINK skerry_app_testing skerry_datasets)
+add_dependencies(skerry_data_test ccomp skerry-data spmv-chain)
+
+skerry_test(hardship SOURCES hardship_test.cpp LINK skerry_app_testing)
+add_dependencies(hardship_test ccomp skerry-data spmv-chain)

@@ -92,6 +92,23 @@ TYPED_TEST(spmv_chain_test, gives_the_listed_values_of_the_cases) {
   this->expect_listed_norms(source_path("tests/cases/cases.tsv"));
 }
 
+TYPED_TEST(spmv_chain_test, refuses_the_listed_cases_on_their_lines) {
+  auto rows = read_table(source_path("tests/cases/cases.tsv"));
+  std::erase_if(rows, [](const auto& row) {
+    return row.at("kind") != "matrix" || row.at("expect") != "refuse";
+  });
+  ASSERT_FALSE(rows.empty());
+  std::vector<arguments> commands;
+  commands.reserve(rows.size());
+  for (const auto& row : rows)
+    commands.push_back(this->command({source_path("tests/cases") / row.at("file"), this->x}));
+  const std::vector<outcome> outcomes = run_apps(commands);
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    EXPECT_TRUE(outcomes[i].failed_with(1, rows[i].at("file") + ":" + rows[i].at("line") + ": "))
+        << outcomes[i];
+  }
+}
+
 TYPED_TEST(spmv_chain_test, gives_the_listed_values_of_the_corpus) {
   const auto corpus = corpus_folder();
   if (!corpus) GTEST_SKIP() << "SKERRY_CORPUS is not set";

@@ -66,11 +66,4 @@ auto blaming_packing(input& content, Read&& read) {
   }
 }
 
-// Returns `read(content)` for the file at `path`, likewise.
-template <class Read>
-auto read_input(const std::string& path, Read&& read) {
-  input content(path);
-  return blaming_packing(content, [&] { return read(content); });
-}
-
 }  // namespace skerry::detail

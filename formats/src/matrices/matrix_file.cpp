@@ -4,6 +4,7 @@
 #include "matrices/npy.hpp"
 #include "matrices/number_table.hpp"
 #include "matrices/values.hpp"
+#include "text/opened_file.hpp"
 
 #include <fmt/core.h>
 
@@ -42,8 +43,8 @@ dense_matrix<T> to_dense(const cpu& host, const coo_matrix<T, cpu>& sparse) {
 
 // With neither header, the file is plain text.
 struct matrix_file::state {
-  state(const std::string& path, read_options given)
-      : options(std::move(given)), content(path), lines(content) {}
+  state(std::unique_ptr<opened_file> opened, read_options given)
+      : options(std::move(given)), file(std::move(opened)) {}
 
   void read_header(plain_text plain) {
     if (content.is_npy()) {
@@ -75,14 +76,18 @@ struct matrix_file::state {
   }
 
   read_options options;
-  input content;
-  line_reader lines;
+  std::unique_ptr<opened_file> file;
+  input& content = file->content;
+  line_reader& lines = file->lines;
   std::optional<market_header> market;
   std::optional<npy_header> npy;
 };
 
 matrix_file::matrix_file(const std::string& path, read_options options, plain_text plain)
-    : state_(std::make_unique<state>(path, std::move(options))) {
+    : matrix_file(std::make_unique<opened_file>(path), std::move(options), plain) {}
+
+matrix_file::matrix_file(std::unique_ptr<opened_file> file, read_options options, plain_text plain)
+    : state_(std::make_unique<state>(std::move(file), std::move(options))) {
   blaming_packing(state_->content, [&] { state_->read_header(plain); });
 }
 
@@ -91,6 +96,16 @@ matrix_file& matrix_file::operator=(matrix_file&&) noexcept = default;
 matrix_file::~matrix_file() = default;
 
 const std::string& matrix_file::name() const { return state_->content.name(); }
+
+matrix_kind matrix_file::kind() const {
+  constexpr std::array<std::string_view, 4> fields{"real", "integer", "complex", "pattern"};
+  if (const auto& market = state_->market) {
+    return {market->is_array, fields[static_cast<std::size_t>(market->field)],
+            name_of(market->symmetry)};
+  }
+  if (!state_->npy || state_->npy->kind == 'f') return {};
+  return {.field = is_complex() ? "complex" : "integer"};
+}
 
 bool matrix_file::is_complex() const { return state_->is_complex(); }
 

@@ -79,6 +79,18 @@ void write_matrix(const cpu& host, output_file& file, csr_view<T, cpu, Offset> m
 }
 
 template <scalar T>
+void write_matrix(const cpu& host, output_file& file, coo_view<T, cpu> matrix, bool as_pattern) {
+  const std::int64_t entries = std::ssize(matrix.row_indices);
+  file.write(coordinate_header(as_pattern ? "pattern" : field_name<T>,
+                               {matrix.rows, matrix.columns}, entries));
+  write_items(host, file, entries, [&](std::int64_t i, text_block& text) {
+    text.append(matrix.row_indices[i] + 1, ' ', matrix.column_indices[i] + 1,
+                as_pattern ? '\n' : ' ');
+    if (!as_pattern) end_line_with(text, matrix.values[i]);
+  });
+}
+
+template <scalar T>
 void write_dense(const cpu& host, output_file& file, dense_view<T> matrix) {
   if (matrix.rows < 0 || matrix.columns < 0 ||
       std::int64_t{matrix.rows} * matrix.columns != std::ssize(matrix.values)) {
@@ -115,10 +127,11 @@ void write_dense(const cpu& host, const std::string& path, dense_view<T> matrix)
 #define SKERRY_INSTANTIATE_WITH(T, Offset)                                                        \
   template void detail::write_matrix(const cpu&, detail::output_file&, csr_view<T, cpu, Offset>); \
   template void write_matrix(const cpu&, const std::string&, csr_view<T, cpu, Offset>);
-#define SKERRY_INSTANTIATE(T)                                                         \
-  SKERRY_INSTANTIATE_WITH(T, std::int32_t)                                            \
-  SKERRY_INSTANTIATE_WITH(T, std::int64_t)                                            \
-  template void detail::write_dense(const cpu&, detail::output_file&, dense_view<T>); \
+#define SKERRY_INSTANTIATE(T)                                                                   \
+  SKERRY_INSTANTIATE_WITH(T, std::int32_t)                                                      \
+  SKERRY_INSTANTIATE_WITH(T, std::int64_t)                                                      \
+  template void detail::write_matrix(const cpu&, detail::output_file&, coo_view<T, cpu>, bool); \
+  template void detail::write_dense(const cpu&, detail::output_file&, dense_view<T>);           \
   template void write_dense(const cpu&, const std::string&, dense_view<T>);
 SKERRY_FOR_EACH_SCALAR(SKERRY_INSTANTIATE)
 

@@ -103,10 +103,14 @@ void output_file::write(std::string_view bytes) {
   }
 }
 
+std::string output_file::draft_path() const {
+  return fmt::format("{}/{}", descriptor_folder, file_.number);
+}
+
 void output_file::commit() {
   if (unnamed_) {
-    const std::string link = fmt::format("{}/{}", descriptor_folder, file_.number);
-    checked(linkat(AT_FDCWD, link.c_str(), AT_FDCWD, temporary_->c_str(), AT_SYMLINK_FOLLOW));
+    checked(
+        linkat(AT_FDCWD, draft_path().c_str(), AT_FDCWD, temporary_->c_str(), AT_SYMLINK_FOLLOW));
   }
   // A network file system may report a full disk only now.
   checked(close(std::exchange(file_.number, -1)));

@@ -174,4 +174,18 @@ void id_labels::visit(std::int64_t first, std::int64_t last, const visitor& row)
   }
 }
 
+array<vertex_t, cpu> id_labels::rows_of_numbers(const cpu& host) const {
+  const auto& ids = state_->ids;
+  const auto& stretches = state_->stretches;
+  array<vertex_t, cpu> rows(host, state_->table.numbers());
+  for_each_id(host, ids, [&](std::int64_t place) {
+    const auto& stretch =
+        *(std::ranges::upper_bound(stretches, place, {}, &state::stretch::first_place) - 1);
+    const std::uint64_t offset = stretch.declared ? ids[place].bits() - stretch.declared->ids.first
+                                                  : place - stretch.first_place;
+    rows[vertex_in(ids[place])] = static_cast<vertex_t>(stretch.first_row + offset);
+  });
+  return rows;
+}
+
 }  // namespace skerry::detail

@@ -61,8 +61,8 @@ TEST(input, blames_damaged_packing_for_a_fault_in_the_content) {
   const scratch_folder folder;
   const auto stumble = [&](const std::string& packed) {
     return refusal_of([&] {
-      detail::read_input(folder.write("file", packed),
-                         [](detail::input& content) { content.fail(2, "nonsense"); });
+      detail::input content(folder.write("file", packed));
+      detail::blaming_packing(content, [&] { content.fail(2, "nonsense"); });
     });
   };
   std::string packed = gzipped(random_lines(30000));

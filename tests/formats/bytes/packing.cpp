@@ -27,12 +27,11 @@ std::string gzipped(std::string_view bytes) {
 }
 
 std::string content_of(const std::string& path) {
-  return detail::read_input(path, [](detail::input& content) {
-    std::string all;
-    std::string block(1000, '\0');
-    while (const std::size_t count = content.read(block)) all.append(block, 0, count);
-    return all;
-  });
+  detail::input content(path);
+  std::string all;
+  std::string block(1000, '\0');
+  while (const std::size_t count = content.read(block)) all.append(block, 0, count);
+  return all;
 }
 
 filled_pipe::filled_pipe(std::string_view bytes, bool left_open) {

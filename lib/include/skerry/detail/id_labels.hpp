@@ -37,6 +37,8 @@ class id_labels {
   [[nodiscard]] std::int64_t rows() const;
   // Visits the rows from `first` up to `last`. Any number of threads may call this at once.
   void visit(std::int64_t first, std::int64_t last, const visitor& row) const;
+  // The row of each of the table's numbers; those of vacant numbers are left unset.
+  [[nodiscard]] array<vertex_t, cpu> rows_of_numbers(const cpu& host) const;
 
  private:
   struct state;

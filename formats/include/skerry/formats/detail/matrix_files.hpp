@@ -18,6 +18,16 @@ struct matrix_shape {
   index_t columns = 0;
 };
 
+// What a header says of the values, in Matrix Market's words.
+struct matrix_kind {
+  // Whether every position has a value, as in an array.
+  bool is_dense = true;
+  std::string_view field = "real";
+  std::string_view symmetry = "general";
+};
+
+struct opened_file;
+
 // Whether a file may be bare rows of numbers, with no header.
 enum class plain_text : std::uint8_t { refused, accepted };
 
@@ -26,12 +36,14 @@ enum class plain_text : std::uint8_t { refused, accepted };
 class matrix_file {
  public:
   matrix_file(const std::string& path, read_options options, plain_text plain);
+  matrix_file(std::unique_ptr<opened_file> file, read_options options, plain_text plain);
   matrix_file(matrix_file&&) noexcept;
   matrix_file& operator=(matrix_file&&) noexcept;
   ~matrix_file();
 
   // The name for messages.
   [[nodiscard]] const std::string& name() const;
+  [[nodiscard]] matrix_kind kind() const;
   [[nodiscard]] bool is_complex() const;
   // Nothing for plain text, whose shape is known only once it is read.
   [[nodiscard]] std::optional<matrix_shape> shape() const;
@@ -53,6 +65,9 @@ bool has_extension(std::string_view path, std::string_view extension);
 
 template <scalar T, offset Offset>
 void write_matrix(const cpu& host, output_file& file, csr_view<T, cpu, Offset> matrix);
+// The entries in their order, and without their values as a `pattern`.
+template <scalar T>
+void write_matrix(const cpu& host, output_file& file, coo_view<T, cpu> matrix, bool as_pattern);
 template <scalar T>
 void write_dense(const cpu& host, output_file& file, dense_view<T> matrix);
 

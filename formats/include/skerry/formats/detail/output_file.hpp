@@ -29,6 +29,8 @@ class output_file {
 
   // Not buffered: pass large pieces.
   void write(std::string_view bytes);
+  // A path by which what has been written to a regular file can be read, until `commit`.
+  [[nodiscard]] std::string draft_path() const;
   // Puts the file in place. Call it once, last.
   void commit();
 

@@ -1,0 +1,66 @@
+// The flags that override what is inferred from a graph file. See command_line.hpp on including it.
+#pragma once
+
+#include "common/command_line.hpp"
+
+#include <skerry/formats/detail/graph_stream.hpp>
+
+namespace skerry::app {
+
+inline char parse_separator(const std::string& text) {
+  if (text == "tab" || text == "\\t") return '\t';
+  if (text == "space") return ' ';
+  if (text == "comma") return ',';
+  if (text == "semicolon") return ';';
+  if (text.size() == 1 && text.find_first_of("\"\r\n") == std::string::npos) return text.front();
+  throw usage_error(
+      fmt::format("--separator takes tab, space, comma, semicolon or one character other than a "
+                  "quote, not '{}'",
+                  text));
+}
+
+inline std::array<std::string, 2> parse_columns(const std::string& text) {
+  if (std::ranges::count(text, ',') != 1 || text.starts_with(',') || text.ends_with(',')) {
+    throw usage_error(fmt::format("--columns takes two names or numbers, as A,B, not '{}'", text));
+  }
+  return {text.substr(0, text.find(',')), text.substr(text.find(',') + 1)};
+}
+
+// Returns the flags that it adds.
+inline std::vector<CLI::Option*> add_reading_flags(CLI::App& command,
+                                                   detail::graph_read_options& reading) {
+  using enum detail::graph_format;
+  std::vector<CLI::Option*> flags{
+      add_choice(command, "--format", reading.format, "The kind of file",
+                 {{"edges", edge_list},
+                  {"mtx", matrix_market},
+                  {"metis", metis},
+                  {"dimacs", dimacs},
+                  {"npy", npy}}),
+      command
+          .add_option_function<std::string>(
+              "--separator",
+              [&](const std::string& text) { reading.separator = parse_separator(text); },
+              "Between fields: tab, space, comma, semicolon or any one character")
+          ->type_name("S"),
+      command.add_flag_callback(
+          "--header", [&] { reading.header = true; }, "The first line names the columns"),
+      command
+          .add_flag_callback(
+              "--no-header", [&] { reading.header = false; }, "The first line is an edge")
+          ->excludes("--header"),
+      add_number(command, "--skip", reading.skip, "Pass over the first N lines", 0),
+      command
+          .add_option_function<std::string>(
+              "--columns", [&](const std::string& text) { reading.columns = parse_columns(text); },
+              "The columns of an edge's ends, by name or by number from 1")
+          ->type_name("A,B"),
+      add_choice(command, "--ids", reading.text_ids,
+                 "With text, every id is its exact bytes, even one that spells a number",
+                 {{"auto", false}, {"text", true}}),
+  };
+  for (CLI::Option* flag : flags) flag->group("Overriding what is inferred from a file");
+  return flags;
+}
+
+}  // namespace skerry::app

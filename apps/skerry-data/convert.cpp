@@ -1,0 +1,115 @@
+#include "skerry-data/convert.hpp"
+
+#include "common/main.hpp"
+#include "common/text.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+
+namespace skerry::data {
+namespace {
+
+using app::usage_error;
+using detail::has_extension;
+
+// Compares bits, so that a NaN equals itself.
+template <class T>
+bool same_items(const array<T, cpu>& a, const array<T, cpu>& b) {
+  return std::ranges::equal(std::as_bytes(std::span(a)), std::as_bytes(std::span(b)));
+}
+
+template <scalar T>
+void convert_matrix(const app::common_options& common, detail::matrix_file& input,
+                    detail::output_file& output, app::report& report) {
+  const auto finish = [&](const auto& matrix, const auto& reads_back) {
+    report["rows"] = matrix.rows;
+    report["cols"] = matrix.columns;
+    report["entries"] = matrix.values.size();
+    report.line("wrote",
+                fmt::format("{}: {} x {}, {}", output.path(), app::with_commas(matrix.rows),
+                            app::with_commas(matrix.columns),
+                            app::counted(std::ssize(matrix.values), "entry", "entries")));
+    if (!common.verify) return;
+    report.verified("the file read back",
+                    reads_back() ? std::nullopt
+                                 : std::optional(output.path() + " reads back as other numbers"));
+  };
+  const detail::matrix_kind kind = input.kind();
+  if (kind.is_dense || has_extension(output.path(), ".npy")) {
+    const auto matrix = input.read_dense<T>();
+    detail::write_dense(common.host(), output, matrix.borrow());
+    finish(matrix,
+           [&] { return same_items(read_dense<T>(output.draft_path()).values, matrix.values); });
+    return;
+  }
+  const auto matrix = input.read_sparse<T>();
+  // The mirror images in a skew-symmetric pattern are -1.
+  const bool as_pattern = kind.field == "pattern" && kind.symmetry != "skew-symmetric";
+  detail::write_matrix(common.host(), output, matrix.borrow(), as_pattern);
+  finish(matrix, [&] {
+    const auto again = read_matrix<T>(output.draft_path());
+    return same_items(again.row_indices, matrix.row_indices) &&
+           same_items(again.column_indices, matrix.column_indices) &&
+           same_items(again.values, matrix.values);
+  });
+}
+
+// A sparse matrix of any real size would fill the disk as an array.
+void refuse_to_densify(const detail::matrix_file& input) {
+  const auto shape = input.shape();
+  if (input.kind().is_dense || shape->rows == 1 || shape->columns == 1) return;
+  throw input_error(
+      input.name(), 0,
+      "a sparse matrix does not fit .npy; for an array of its edges, convert it to an "
+      "edge list first");
+}
+
+void check_paths(const convert_options& chosen) {
+  app::check_output({&chosen.input, 1}, "the output", chosen.output);
+  for (const std::string_view other : {".graph", ".metis", ".mgraph", ".chaco", ".gr", ".dimacs"}) {
+    if (has_extension(chosen.output, other)) {
+      throw usage_error(
+          "METIS and DIMACS are read but not written; name a .mtx, .npy, .csv or .tsv file");
+    }
+  }
+  if (!chosen.map) return;
+  app::check_output({&chosen.input, 1}, "--map", *chosen.map);
+  if (!has_extension(chosen.output, ".mtx"))
+    throw usage_error("--map needs an output that ends in .mtx");
+  if (std::filesystem::weakly_canonical(std::filesystem::absolute(*chosen.map)) ==
+      std::filesystem::weakly_canonical(std::filesystem::absolute(chosen.output))) {
+    throw usage_error("--map and the output are one file; choose another name");
+  }
+}
+
+}  // namespace
+
+void convert(const app::common_options& common, const convert_options& chosen,
+             detail::graph_read_options reading) {
+  check_paths(chosen);
+  detail::output_file output(chosen.output);
+  std::optional<detail::output_file> map;
+  if (chosen.map) map.emplace(*chosen.map);
+  app::report report(common, common.host());
+
+  reading.threads = 1;  // Which delivers edges in the file's order.
+  detail::data_file input(chosen.input, reading);
+  const bool to_npy = has_extension(chosen.output, ".npy");
+  if (!input.holds_matrix() || !(to_npy || has_extension(chosen.output, ".mtx"))) {
+    convert_graph(common, std::move(input), output, map, report);
+  } else {
+    if (map) throw usage_error("--map is for graphs; a matrix keeps its row numbers");
+    auto matrix = std::move(input).as_matrix(app::reader_options(common));
+    if (to_npy) refuse_to_densify(matrix);
+    matrix.is_complex() ? convert_matrix<std::complex<double>>(common, matrix, output, report)
+                        : convert_matrix<double>(common, matrix, output, report);
+  }
+  report.print(output.is_standard_output() || (map && map->is_standard_output()));
+  // Last, so that a run that fails in any way, `--verify` included, replaces nothing.
+  if (map) map->commit();
+  output.commit();
+}
+
+}  // namespace skerry::data

@@ -1,0 +1,41 @@
+#include "skerry-data/edge_fingerprint.hpp"
+
+#include "common/ids.hpp"
+
+#include <skerry/formats/detail/graph_stream.hpp>
+
+namespace skerry::data {
+namespace {
+
+std::uint64_t hash_of(const detail::vertex_id& source, const detail::vertex_id& target) {
+  thread_local detail::text_block spelled;
+  spelled.clear();
+  app::append_id(spelled, source);
+  spelled.append(',');
+  app::append_id(spelled, target);
+  return std::hash<std::string_view>()(spelled.text());
+}
+
+}  // namespace
+
+void edge_fingerprint::add(const detail::vertex_id& source, const detail::vertex_id& target) {
+  sum_ += hash_of(source, target);
+}
+
+std::optional<std::string> edge_fingerprint::difference_from(const std::string& path,
+                                                             int threads) const {
+  std::atomic<std::uint64_t> read = 0;
+  detail::graph_read_options options;
+  options.threads = threads;
+  detail::stream_graph(path, options, [&](const detail::id_batch& batch) {
+    std::uint64_t sum = 0;
+    for (std::size_t i = 0; i < batch.values.size(); i += 2) {
+      sum += hash_of(app::id_at(batch, i), app::id_at(batch, i + 1));
+    }
+    read += sum;
+  });
+  if (read == sum_) return std::nullopt;
+  return "the output reads back as other edges";
+}
+
+}  // namespace skerry::data

@@ -1,0 +1,15 @@
+// A file's content with its place in it, to be handed from one reader to another.
+#pragma once
+
+#include "text/line_reader.hpp"
+
+namespace skerry::detail {
+
+struct opened_file {
+  explicit opened_file(const std::string& path) : content(path), lines(content) {}
+
+  input content;
+  line_reader lines;
+};
+
+}  // namespace skerry::detail

@@ -1,0 +1,92 @@
+// Every app that reads and writes, under a cap on memory, a full disk, a closed pipe and an
+// interrupt.
+#include "apps/process.hpp"
+#include "support/files.hpp"
+
+#include <gmock/gmock.h>
+
+#include <csignal>
+
+namespace skerry::test {
+namespace {
+
+class hardship : public testing::Test {
+ protected:
+  void SetUp() override {
+    ASSERT_EQ(run("skerry-data generate stencil:16 -o . --quiet && echo older > out.mtx").status,
+              0);
+  }
+  outcome run(const std::string& script) {
+    return run_script("cd \"$1\"\n" + script, {folder.path()});
+  }
+
+  void expect_untouched() {
+    EXPECT_EQ(read_file(folder.path() / "out.mtx"), "older\n");
+    EXPECT_EQ(run("LC_ALL=C ls -A").out, "A.mtx\nout.mtx\nx.mtx\n");
+  }
+
+  // Each reads a matrix on standard input, and writes the file named after it.
+  static constexpr std::array writers{"ccomp - --labels", "spmv-chain - x.mtx -o",
+                                      "skerry-data convert -"};
+  scratch_folder folder;
+};
+
+TEST_F(hardship, huge_claims_are_refused_within_a_cap_on_memory) {
+#ifdef __SANITIZE_ADDRESS__
+  GTEST_SKIP() << "AddressSanitizer cannot start under a cap on address space";
+#endif
+  const std::string banner = "echo '%%MatrixMarket matrix coordinate real general'; ";
+  const std::vector<std::pair<std::string, std::string>> faults{
+      {banner + "echo 3 3 1000000000000; echo 1 1 1", ":2: the size line promises"},
+      {banner + "echo 1000000000000 3 1; echo 1 1 1", "limit"},
+      {"gzip < A.mtx | head -c -8; echo checksum", "gzip"}};
+  const std::string cap = "ulimit -v 4194304; ";
+  for (const std::string writer : writers) {
+    for (const auto& [input, cause] : faults) {
+      const outcome refusal = run(cap + writer + " out.mtx --threads 4 < <(" + input + ")");
+      EXPECT_TRUE(refusal.failed_with(1, cause)) << writer << refusal;
+    }
+  }
+  const outcome long_id =
+      run(cap + "ccomp - < <(echo 1 2; head -c 1000000 /dev/zero | tr '\\0' x; echo ' 1')");
+  EXPECT_TRUE(long_id.failed_with(1, ":2: ") && long_id.failed_with(1, "64 KiB")) << long_id;
+  expect_untouched();
+}
+
+TEST_F(hardship, a_full_disk_leaves_the_older_output) {
+  for (const std::string writer : writers) {
+    const outcome full = run("ulimit -f 4; " + writer + " out.mtx < A.mtx");
+    EXPECT_TRUE(full.failed_with(1, "out.mtx: cannot write")) << writer << full;
+    expect_untouched();
+  }
+}
+
+TEST_F(hardship, a_closed_pipe_leaves_the_older_output) {
+  for (const std::string writer : writers) {
+    const outcome closed = run("exec 3> >(true); wait $!; " + writer + " out.mtx < A.mtx >&3");
+    EXPECT_TRUE(closed.failed_with(1, "Broken pipe")) << writer << closed;
+    expect_untouched();
+  }
+}
+
+TEST_F(hardship, an_interrupt_leaves_the_older_output) {
+  for (const std::string writer : writers) {
+    // More than a pipe holds is written first, so the app is past opening its output. With job
+    // control on, it does not ignore the signal.
+    const outcome interrupted = run("set -m; coproc { exec " + writer + R"( out.mtx; }
+        app=$!; head -c 2000000 A.mtx >&${COPROC[1]}; kill -INT $app; set +m; wait $app)");
+    EXPECT_EQ(interrupted.status, 128 + SIGINT) << writer << interrupted;
+    expect_untouched();
+  }
+}
+
+TEST_F(hardship, a_long_read_shows_progress_on_a_terminal_alone) {
+  const std::string slow_read =
+      "{ head -c 2000000 A.mtx; sleep 1.5; tail -c +2000001 A.mtx; } | ccomp -";
+  EXPECT_THAT(run("SHELL=bash script -qec '" + slow_read + "' /dev/null").out,
+              testing::ContainsRegex("reading .*MB"));
+  EXPECT_EQ(run(slow_read).err, "");
+}
+
+}  // namespace
+}  // namespace skerry::test
