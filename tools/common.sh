@@ -49,3 +49,12 @@ project_files() {
       if [[ -f $root/$file ]]; then echo "$file"; fi
     done
 }
+
+# Prints a Python whose SciPy reads Matrix Market on several threads, as it does from 1.12 on.
+python_with_scipy() {
+  local python
+  for python in python3 "$root/.venv/bin/python"; do
+    "$python" -c 'import scipy.io._fast_matrix_market' 2>/dev/null && echo "$python" && return
+  done
+  return 1
+}
