@@ -1,0 +1,189 @@
+#include "fuzz/targets.hpp"
+
+#include <skerry/formats/detail/graph_stream.hpp>
+#include <skerry/formats/matrices.hpp>
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <array>
+#include <atomic>
+#include <stdexcept>
+#include <string>
+
+namespace skerry::test {
+namespace {
+
+using detail::graph_format;
+using detail::graph_read_options;
+
+void require(bool holds, const std::string& otherwise) {
+  if (!holds) throw std::logic_error(otherwise);
+}
+
+class memory_file {
+ public:
+  explicit memory_file(std::string_view bytes) : descriptor_(memfd_create("fuzz", 0)) {
+    require(bytes.empty() || write(descriptor_, bytes.data(), bytes.size()) == std::ssize(bytes),
+            "cannot write a file in memory");
+  }
+  memory_file(const memory_file&) = delete;
+  memory_file& operator=(const memory_file&) = delete;
+  ~memory_file() { close(descriptor_); }
+
+  [[nodiscard]] std::string path() const { return "/proc/self/fd/" + std::to_string(descriptor_); }
+
+ private:
+  int descriptor_;
+};
+
+template <class T>
+std::size_t hash_of(std::span<const T> items) {
+  return std::hash<std::string_view>()(
+      {reinterpret_cast<const char*>(items.data()), items.size_bytes()});
+}
+
+// Each reader describes what it read, in a way that does not depend on the order of batches.
+
+std::string describe_graph(const std::string& path, const graph_read_options& options) {
+  std::atomic<std::size_t> sum = 0;
+  const auto summary = detail::stream_graph(path, options, [&](const detail::id_batch& batch) {
+    const auto id = [&](std::size_t i) {
+      const bool is_text = batch.kind(i) == detail::id_kind::text;
+      require(!is_text || !batch.text_of(i).empty(), "an empty id");
+      return static_cast<std::size_t>(batch.kind(i)) +
+             (is_text ? hash_of<char>(batch.text_of(i)) : hash_of(batch.values.subspan(i, 1)));
+    };
+    for (std::size_t i = 0; i < batch.values.size(); i += 2)
+      sum += id(i) * (id(i + 1) | 1) + id(i + 1);
+  });
+  return std::to_string(summary.edges) + " edges among " +
+         std::to_string(summary.declared.plain.count) + ": " + std::to_string(sum);
+}
+
+template <scalar T>
+std::string describe_sparse(const std::string& path, const graph_read_options& options) {
+  const auto matrix = read_matrix<T>(path, options);
+  for (std::size_t i = 0; i < matrix.values.size(); ++i) {
+    const index_t row = matrix.row_indices[i];
+    const index_t column = matrix.column_indices[i];
+    require(0 <= row && row < matrix.rows && 0 <= column && column < matrix.columns,
+            "an entry outside the matrix");
+  }
+  return std::to_string(hash_of<index_t>(matrix.row_indices) +
+                        3 * hash_of<index_t>(matrix.column_indices) + hash_of<T>(matrix.values));
+}
+
+template <scalar T>
+std::string describe_dense(const std::string& path, const graph_read_options& options) {
+  const auto matrix = read_dense<T>(path, options);
+  require(std::ssize(matrix.values) == std::int64_t{matrix.rows} * matrix.columns,
+          "values that do not fill the shape");
+  return std::to_string(hash_of<T>(matrix.values));
+}
+
+using reader = std::string (*)(const std::string&, const graph_read_options&);
+
+std::string outcome(reader read, const std::string& path, graph_read_options options) {
+  std::string warnings;
+  options.on_warning = [&](const read_warning& warning) {
+    require(warning.message.find_first_of("\r\n") == std::string::npos,
+            "a warning of several lines");
+    warnings += "\n" + std::to_string(warning.line) + ": " + warning.message;
+  };
+  try {
+    const std::string result = read(path, options);
+    return result + warnings;
+  } catch (const input_error& refusal) {
+    require(refusal.file() == path && refusal.cause().find_first_of("\r\n") == std::string::npos,
+            std::string("a malformed refusal: ") + refusal.what());
+    return refusal.what();
+  } catch (const out_of_memory&) {
+    return "out of memory";
+  }
+}
+
+// The choices follow from the length, so that any real file is a valid input as it stands.
+void check(std::string_view bytes, reader read, graph_read_options options = {}) {
+  const memory_file file(bytes);
+  options.threads = 1;
+  const std::string whole = outcome(read, file.path(), options);
+  options.chunk_bytes = 1 + bytes.size() % 23 + bytes.size() / 16;
+  options.threads = bytes.size() % 29 == 0 ? 3 : 1;
+  const std::string in_pieces = outcome(read, file.path(), options);
+  require(whole == in_pieces, "whole:\n" + whole + "\nin pieces:\n" + in_pieces);
+}
+
+void edge_list(std::string_view bytes) {
+  graph_read_options options;
+  switch (bytes.size() % 16) {
+    case 0:
+      options.text_ids = true;
+      break;
+    case 1:
+      options.header = true;
+      break;
+    case 2:
+      options.header = false;
+      break;
+    case 3:
+      options.separator = ',';
+      break;
+    case 4:
+      options.columns = {"3", "1"};
+      break;
+    case 5:
+      options.columns = {"source", "to"};
+      break;
+    case 6:
+      options.skip = 2;
+      break;
+    case 7:
+      options.allowed_ids = {1, 9};
+      break;
+    default:
+      break;
+  }
+  check(bytes, describe_graph, options);
+}
+
+template <graph_format Format>
+void graph_as(std::string_view bytes) {
+  graph_read_options options;
+  options.format = Format;
+  check(bytes, describe_graph, options);
+}
+
+void matrix_market(std::string_view bytes) {
+  check(bytes,
+        bytes.size() % 2 == 0 ? describe_sparse<float> : describe_sparse<std::complex<double>>);
+  graph_as<graph_format::matrix_market>(bytes);
+}
+
+void npy(std::string_view bytes) {
+  check(bytes, describe_sparse<std::complex<float>>);
+  graph_as<graph_format::npy>(bytes);
+}
+
+void vector(std::string_view bytes) {
+  check(bytes,
+        bytes.size() % 2 == 0 ? describe_dense<double> : describe_dense<std::complex<float>>);
+}
+
+// The seeds make this one explore gzip and the archives.
+void packing(std::string_view bytes) { check(bytes, describe_graph); }
+
+}  // namespace
+
+std::span<const fuzz_target> fuzz_targets() {
+  static constexpr std::array<fuzz_target, 7> targets{{{"edge_list", edge_list},
+                                                       {"metis", graph_as<graph_format::metis>},
+                                                       {"dimacs", graph_as<graph_format::dimacs>},
+                                                       {"matrix_market", matrix_market},
+                                                       {"npy", npy},
+                                                       {"vector", vector},
+                                                       {"packing", packing}}};
+  return targets;
+}
+
+}  // namespace skerry::test
