@@ -47,6 +47,10 @@ TYPED_TEST(array_test, an_impossible_size_is_out_of_memory) {
   EXPECT_THROW((array<double, TypeParam>(this->on(), SIZE_MAX / 4)), out_of_memory);
 }
 
+TEST(host_array_test, more_than_the_machine_has_is_out_of_memory) {
+  EXPECT_THROW((array<char, cpu>(cpu(), std::size_t{1} << 45)), out_of_memory);
+}
+
 TYPED_TEST(array_test, an_array_outlives_the_back_end_that_made_it) {
   const std::vector<int> items{4, 5, 6};
   const auto there = to_backend(TypeParam(), items);

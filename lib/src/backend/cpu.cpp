@@ -6,6 +6,7 @@
 
 #include <omp.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include <cstdlib>
 #include <cstring>
@@ -29,7 +30,10 @@ memory<cpu> allocate(const cpu& /*host*/, std::size_t count, std::size_t item_by
   const std::size_t bytes = allocation_bytes(count, item_bytes);
   const bool large = bytes >= huge_page;
   void* pointer = nullptr;
-  if (posix_memalign(&pointer, large ? huge_page : cache_line, bytes) != 0) {
+  // A system that overcommits would grant more than it has, and kill the process that used it.
+  static const auto installed =
+      static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
+  if (bytes > installed || posix_memalign(&pointer, large ? huge_page : cache_line, bytes) != 0) {
     refuse_allocation("memory", bytes);
   }
   // Large arrays are probed at random, where small pages would miss the TLB on every access.
