@@ -89,7 +89,14 @@ class notes {
     }
     if (header.names.size() < 2) {
       add(header.line, "skipped {} as a title", quote(header.names.empty() ? "" : header.names[0]));
-    } else if (options_.columns) {
+    } else if (header.lacks_a_name && header.row_names == 0) {
+      add(header.line,
+          "the header is one name short; took the last column as the unnamed one, and read the ids "
+          "from columns {} and {}",
+          table_.columns[0] + 1, table_.columns[1] + 1);
+    } else if (options_.header && is_numeric(header.names[0]) && is_numeric(header.names[1])) {
+      add(header.line, "skipped this line of numbers as the header, as --header asks");
+    } else if (options_.columns && !header.lacks_a_name) {
       return;
     } else if (header.row_names > 0) {
       add(header.line, "skipped {} of row names and read the ids from {}; --columns picks others",
@@ -133,8 +140,11 @@ class notes {
   }
 
   [[nodiscard]] std::string chosen_names() const {
-    return fmt::format("{} and {}", quote(form_.names[table_.columns[0]]),
-                       quote(form_.names[table_.columns[1]]));
+    const auto name = [&](std::size_t column) {
+      return column < form_.names.size() ? quote(form_.names[column])
+                                         : fmt::format("column {}", column + 1);
+    };
+    return name(table_.columns[0]) + " and " + name(table_.columns[1]);
   }
 
   const reading& table_;
@@ -178,9 +188,13 @@ dialect infer_dialect(line_reader& lines, const graph_read_options& options) {
   if (table.header) remarks.on_header(*table.header);
   if (!data.empty()) remarks.on_data(data);
 
-  // Among numbers, whatever has a mark before the first edge is a comment.
+  // Above numbers with spaces between them, a mark and a few words are a remark, whatever their
+  // shape.
   std::int64_t skipped = table.header ? table.header->last_line : 0;
-  if (!form.mostly_text && !options.text_ids && !data.empty()) skipped = data.front().line - 1;
+  if (!table.header && form.separator == blanks && !form.mostly_text && !options.text_ids &&
+      !data.empty()) {
+    skipped = data.front().line - 1;
+  }
   while (lines.line() < skipped) lines.next();
   return form;
 }

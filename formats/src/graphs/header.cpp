@@ -101,15 +101,19 @@ bool has_requested_names(const name_list& names, const graph_read_options& optio
          });
 }
 
-// R leaves its row names out of the header. They never repeat, whereas a header that only omits a
-// last column of weights sits above ids, which mostly do.
-bool omits_row_names(const name_list& names, row_span below) {
-  if (names.size() < 2 || usual_width(below) != names.size() + 1) return false;
+// Whether the name that a header lacks is the first, as when R writes row names, and not the last.
+// R quotes them unless told not to. Otherwise they never repeat, as ids mostly do, and the columns
+// of the ids then hold no weights.
+bool omits_row_names(const sample_row& header, row_span below) {
+  const auto starts_quoted = [](const sample_row& row) { return row[0].quoted; };
+  if (starts_quoted(header) && std::ranges::all_of(below, starts_quoted)) return true;
+  const auto ends = find_named_ends(names_of(header));
+  const column_pair columns = ends ? ends->columns : column_pair{0, 1};
   std::set<std::string_view> seen;
   return std::ranges::all_of(below, [&](const sample_row& row) {
-    const std::string_view second = row[2].text;
+    const std::string_view last_id = row[std::ranges::max(columns) + 1].text;
     const bool is_weight =
-        second.starts_with('{') || read_decimal(second).kind == number_kind::fraction;
+        last_id.starts_with('{') || read_decimal(last_id).kind == number_kind::fraction;
     return seen.insert(row[0].text).second && !is_weight;
   });
 }
@@ -122,7 +126,9 @@ table_header header_at(row_span rows, std::size_t index, char separator) {
   header.names = names_of(rows[index]);
   header.titles = index;
   header.first_row = index + 1;
-  if (omits_row_names(header.names, below)) header.names.emplace(header.names.begin());
+  header.lacks_a_name = header.names.size() >= 2 && usual_width(below) == header.names.size() + 1;
+  if (header.lacks_a_name && omits_row_names(rows[index], below))
+    header.names.emplace(header.names.begin());
   while (header.row_names + 2 < header.names.size() && is_unnamed(header.names[header.row_names])) {
     ++header.row_names;
   }
@@ -196,10 +202,15 @@ std::optional<table_header> find_marked_header(const file_head& head, row_span r
     }
     header.ends = trusted_ends(header.names, below, separator);
     // Prose says "from" and "to" too, so names count only if they line up with the data.
+    if (header.ends && separator == blanks &&
+        std::ranges::max(header.ends->columns) > std::ranges::min(header.ends->columns) + 1) {
+      header.ends.reset();
+    }
     const bool leading = header.ends && std::ranges::max(header.ends->columns) == 1;
     const bool aligned = header.names.size() == usual_width(below);
+    const bool is_only_candidate = most_above == 0 || is_joined_mark(text);
     const bool wanted = has_requested_names(header.names, options) ||
-                        (options.header.value_or(false) && is_joined_mark(text));
+                        (options.header.value_or(false) && is_only_candidate);
     if ((aligned && (header.ends || wanted)) || (leading && header.names.size() == 2))
       return header;
   }

@@ -22,6 +22,8 @@ struct table_header {
   std::vector<std::string> names;
   // The columns that the names point to.
   std::optional<named_ends> ends;
+  // Whether the data has one field more than the header had.
+  bool lacks_a_name = false;
   // How many leading columns hold row names.
   std::size_t row_names = 0;
   // How many rows above it are titles, and the first row of data.

@@ -25,11 +25,11 @@ bool is_rounded_with_comma(std::string_view token) {
 }
 
 id_spelling spelling_of_word(std::string_view token) {
+  if (is_spreadsheet_error(token)) return id_spelling::missing_like;
   if (token.size() > longest_missing_value) return id_spelling::text;
   if (is_one_of(token, {"NA", "NULL", "NaN", "\\N"})) return id_spelling::missing;
-  return is_one_of(token, {"nan", "null", "None", "N/A", "n/a", "#N/A", "<NA>", "#REF!"})
-             ? id_spelling::missing_like
-             : id_spelling::text;
+  return is_one_of(token, {"nan", "null", "None", "N/A", "n/a", "<NA>"}) ? id_spelling::missing_like
+                                                                         : id_spelling::text;
 }
 
 }  // namespace

@@ -31,7 +31,8 @@ std::string why_not_a_number(std::string_view token) {
 
 bool holds_no_data(std::string_view line) {
   const std::string_view word = take_word(line);
-  return word.empty() || word.front() == '%' || word.front() == '#';
+  return word.empty() || word.front() == '%' ||
+         (word.front() == '#' && !is_spreadsheet_error(word));
 }
 
 template <std::floating_point Real>

@@ -26,6 +26,15 @@ constexpr bool is_one_of(std::string_view word, std::initializer_list<std::strin
   return std::ranges::find(words, word) != words.end();
 }
 
+// What a spreadsheet writes in a cell whose formula failed, in any language: #N/A, #DIV/0!, #WERT!.
+constexpr bool is_spreadsheet_error(std::string_view token) {
+  const auto is_lower = [](char c) { return c >= 'a' && c <= 'z'; };
+  if (token.size() < 3 || token.front() != '#' || std::ranges::any_of(token, is_lower))
+    return false;
+  return is_one_of(token, {"#N/A", "#NV", "#N/D", "#N/B"}) ||
+         (is_letter(token[1]) && (token.back() == '!' || token.back() == '?'));
+}
+
 // `at` must be in a chunk, whose last line end stops the search.
 constexpr const char* skip_blanks(const char* at) {
   while (is_blank(*at)) ++at;

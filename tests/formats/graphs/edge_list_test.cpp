@@ -15,7 +15,8 @@ TEST(edge_list, infers_the_separator) {
       {"1 2 0,5\n3 4 1,5\n", "1-2 3-4"},
       {"sep=|\n1|2\n", "1-2"},
       {"1 2 {'a': 1, 'b': \"x}\n3 4 {}\n", "1-2 3-4"},
-      {"from to\nash elm {'a': 1, 'b': 2}\nash oak {'a': 1, 'b': 2}\n", "<ash>-<elm> <ash>-<oak>"},
+      {"from to\nash elm {'a': 1, 'b': 2}\nash oak {'a': 1, 'b': 2}\n", "<ash>-<elm> <ash>-<oak>",
+       "one name short"},
       {"from;to\nReed, Ann;Moss, Bo\n", "<Reed, Ann>-<Moss, Bo>"},
       {"from\tto\na, b;c\td e\n", "<a, b;c>-<d e>"},
       {"Mary Ann Lee,Bo\n", "<Mary Ann Lee>-<Bo>", "line 1 was read as an edge"},
@@ -79,8 +80,8 @@ TEST(edge_list, finds_the_header) {
       {"# FORMAT: linkSource linkTarget\n# Thanks.\na\tb\n", "<a>-<b>"},
       {"node_1,node_2\n0,1\n", "0-1"},
       {":START_ID,:END_ID\na,b\n", "<a>-<b>"},
-      {"source,target\n1,2,0.5\n2,3,0.7\n", "1-2 2-3"},
-      {"source,target\n1,2,5\n1,3,7\n", "1-2 1-3"},
+      {"source,target\n1,2,0.5\n2,3,0.7\n", "1-2 2-3", "one name short"},
+      {"source,target\n1,2,5\n1,3,7\n", "1-2 1-3", "one name short"},
       {"p,name_l,name_r,id_l,id_r\n0.5,a,b,1,2\n", "1-2", "'id_l' and 'id_r'"},
       {"# time from to\n9 1 2\n", "1-2", "'from' and 'to'"},
       {"user,friend,from_date,to_date\n1,2,x,y\n", "1-2", "read this line as a header"},
@@ -99,6 +100,34 @@ TEST(edge_list, finds_the_header) {
   });
 }
 
+TEST(edge_list, finds_the_row_names_of_r_and_says_so) {
+  expect_accepted({
+      {"\"from\" \"to\"\n\"1\" 10 20\n\"1\" 50 60\n", "10-20 50-60", "row names"},
+      {"\"weight\" \"p\" \"id_l\" \"id_r\"\n\"1\" 5.1 0.97 10 20\n", "10-20", "row names"},
+      {"weight,p,id_l,id_r\n1,5.1,0.97,10,20\n2,6.2,0.99,30,40\n", "10-20 30-40", "row names"},
+  });
+  detail::graph_read_options by_name;
+  by_name.columns = {"source", "target"};
+  expect_accepted({{"source,target\n1,2,5\n3,4,7\n", "2-5 4-7", "row names"}}, by_name);
+}
+
+TEST(edge_list, loses_no_edge_silently_to_the_header_option) {
+  detail::graph_read_options with_header;
+  with_header.header = true;
+  expect_accepted(
+      {{"# user,friend\n1,2\n3,4\n", "1-2 3-4"}, {"0,1\n3,4\n", "3-4", "line of numbers"}},
+      with_header);
+}
+
+TEST(edge_list, reports_the_error_values_of_spreadsheets) {
+  expect_accepted({
+      {"from,to\n#N/A,1\n2,3\n", "2-3", "2: skipped 1 line"},
+      {"#N/A,1\n2,3\n", "2-3", "1: skipped 1 line"},
+      {"from;to\nc;#NV\ne;#WERT!\ng;#DIV/0!\n", "<c>-<#NV> <e>-<#WERT!> <g>-<#DIV/0!>",
+       "kept 3 ids"},
+  });
+}
+
 TEST(edge_list, does_not_take_an_edge_or_prose_for_a_header) {
   expect_accepted({
       {"node1 node2\nnode2 node3\n", "<node1>-<node2> <node2>-<node3>", "--header"},
@@ -106,6 +135,7 @@ TEST(edge_list, does_not_take_an_edge_or_prose_for_a_header) {
       {"1 2\n# from to\n3 4\n", "1-2 3-4"},
       {"ash 5\n1 2\n3 4\n", "1-2 3-4 <ash>-5", "as text"},
       {"ash,elm,NA\nfir,yew,0.5\n", "<ash>-<elm> <fir>-<yew>", "--header"},
+      {"# from Facebook to Twitter\n1 2 5 6\n", "1-2"},
       {"# edges go from x to y\n# source -> target\n1 2 3\n", "1-2"},
   });
 }
@@ -152,9 +182,8 @@ TEST(edge_list, obeys_overrides) {
     return options;
   };
   expect_accepted({{"1 2|3\n", "<1 2>-3", "--header"}}, with([](auto& o) { o.separator = '|'; }));
-  expect_accepted(
-      {{"ash elm\na b\n", "<a>-<b>"}, {"#ash elm\na b\n", "<a>-<b>"}, {"0 1\n5 6\n", "5-6"}},
-      with([](auto& o) { o.header = true; }));
+  expect_accepted({{"ash elm\na b\n", "<a>-<b>"}, {"#ash elm\na b\n", "<a>-<b>"}},
+                  with([](auto& o) { o.header = true; }));
   expect_accepted({{"from to\n", "<from>-<to>"}}, with([](auto& o) { o.header = false; }));
   expect_accepted({{"7\n8 9\n1 2\n", "1-2"}}, with([](auto& o) { o.skip = 2; }));
   expect_accepted({{"from,to\n5.0,NA\n7,1.23457E+11\n", "<5.0>-<NA> <7>-<1.23457E+11>"}},

@@ -20,6 +20,7 @@ TEST_F(dense_reader, refuses_plain_text_that_could_be_misread) {
   EXPECT_THAT([&] { values("3 1\n1\n2\n3\n"); }, refuses(2, "line 1 has 2"));
   EXPECT_THAT([&] { values("3 1 2\n1 1 0.5\n3 1 4\n"); }, refuses(1, "size line"));
   EXPECT_THAT([&] { values("x\n1\n"); }, refuses(1, "'x' is not a number"));
+  EXPECT_THAT([&] { values("1\n#N/A\n2\n"); }, refuses(2, "'#N/A' is not a number"));
   EXPECT_THAT([&] { values("# nothing\n"); }, refuses(0, "no numbers"));
 }
 
