@@ -1,5 +1,6 @@
 #include "skerry-data/convert.hpp"
 
+#include "common/console.hpp"
 #include "common/main.hpp"
 #include "common/text.hpp"
 
@@ -20,9 +21,20 @@ bool same_items(const array<T, cpu>& a, const array<T, cpu>& b) {
   return std::ranges::equal(std::as_bytes(std::span(a)), std::as_bytes(std::span(b)));
 }
 
+// Values are held as doubles, which from 2^53 on have gaps between whole numbers.
+template <scalar T>
+void refuse_rounding(const detail::matrix_file& input, const array<T, cpu>& values) {
+  constexpr double first_gap = 0x1p53;
+  const auto is_past = [](T value) { return std::abs(value) >= first_gap; };
+  if (input.kind().field != "integer" || std::ranges::none_of(values, is_past)) return;
+  throw input_error(
+      input.name(), 0,
+      "whole numbers from 2^53 on would be rounded; if they are ids, write an edge list");
+}
+
 template <scalar T>
 void convert_matrix(const app::common_options& common, detail::matrix_file& input,
-                    detail::output_file& output, app::report& report) {
+                    bool may_be_edges, detail::output_file& output, app::report& report) {
   const auto finish = [&](const auto& matrix, const auto& reads_back) {
     report["rows"] = matrix.rows;
     report["cols"] = matrix.columns;
@@ -39,12 +51,18 @@ void convert_matrix(const app::common_options& common, detail::matrix_file& inpu
   const detail::matrix_kind kind = input.kind();
   if (kind.is_dense || has_extension(output.path(), ".npy")) {
     const auto matrix = input.read_dense<T>();
+    refuse_rounding(input, matrix.values);
+    if (may_be_edges && kind.field == "integer" && matrix.columns == 2) {
+      app::print_warning(input.name() +
+                         ": wrote it as an array of numbers; if its rows are edges, pass --map");
+    }
     detail::write_dense(common.host(), output, matrix.borrow());
     finish(matrix,
            [&] { return same_items(read_dense<T>(output.draft_path()).values, matrix.values); });
     return;
   }
   const auto matrix = input.read_sparse<T>();
+  refuse_rounding(input, matrix.values);
   // The mirror images in a skew-symmetric pattern are -1.
   const bool as_pattern = kind.field == "pattern" && kind.symmetry != "skew-symmetric";
   detail::write_matrix(common.host(), output, matrix.borrow(), as_pattern);
@@ -59,7 +77,7 @@ void convert_matrix(const app::common_options& common, detail::matrix_file& inpu
 // A sparse matrix of any real size would fill the disk as an array.
 void refuse_to_densify(const detail::matrix_file& input) {
   const auto shape = input.shape();
-  if (input.kind().is_dense || shape->rows == 1 || shape->columns == 1) return;
+  if (!shape || input.kind().is_dense || shape->rows == 1 || shape->columns == 1) return;
   throw input_error(
       input.name(), 0,
       "a sparse matrix does not fit .npy; for an array of its edges, convert it to an "
@@ -97,14 +115,17 @@ void convert(const app::common_options& common, const convert_options& chosen,
   reading.threads = 1;  // Which delivers edges in the file's order.
   detail::data_file input(chosen.input, reading);
   const bool to_npy = has_extension(chosen.output, ".npy");
-  if (!input.holds_matrix() || !(to_npy || has_extension(chosen.output, ".mtx"))) {
+  const bool is_npy = input.format() == detail::graph_format::npy;
+  if (!input.holds_matrix() || (is_npy && map) ||
+      !(to_npy || has_extension(chosen.output, ".mtx"))) {
     convert_graph(common, std::move(input), output, map, report);
   } else {
     if (map) throw usage_error("--map is for graphs; a matrix keeps its row numbers");
     auto matrix = std::move(input).as_matrix(app::reader_options(common));
     if (to_npy) refuse_to_densify(matrix);
-    matrix.is_complex() ? convert_matrix<std::complex<double>>(common, matrix, output, report)
-                        : convert_matrix<double>(common, matrix, output, report);
+    matrix.is_complex()
+        ? convert_matrix<std::complex<double>>(common, matrix, is_npy && !to_npy, output, report)
+        : convert_matrix<double>(common, matrix, is_npy && !to_npy, output, report);
   }
   report.print(output.is_standard_output() || (map && map->is_standard_output()));
   // Last, so that a run that fails in any way, `--verify` included, replaces nothing.

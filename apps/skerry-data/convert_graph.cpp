@@ -25,6 +25,7 @@ class graph_converter {
 
   // The header keeps a first edge of text ids from being taken for one.
   void write_text(char separator) {
+    wrote_text_ = true;
     text_block text;
     text.append(separator == ',' ? "" : "# ", "source", separator, "target\n");
     for_each_edge([&](const vertex_id& source, const vertex_id& target) {
@@ -104,7 +105,7 @@ class graph_converter {
                                      app::counted(summary_.edges, "edge", "edges")));
     if (common_.verify)
       report.verified("the file read back",
-                      written_.difference_from(output_.draft_path(), common_.threads));
+                      written_.difference_from(output_.draft_path(), wrote_text_, common_.threads));
   }
 
  private:
@@ -152,6 +153,8 @@ class graph_converter {
   output_file& output_;
   detail::graph_file_summary summary_;
   edge_fingerprint written_;
+  // Such a file is read back by its spelling, whatever its ids were taken for.
+  bool wrote_text_ = false;
 };
 
 }  // namespace

@@ -22,11 +22,12 @@ void edge_fingerprint::add(const detail::vertex_id& source, const detail::vertex
   sum_ += hash_of(source, target);
 }
 
-std::optional<std::string> edge_fingerprint::difference_from(const std::string& path,
+std::optional<std::string> edge_fingerprint::difference_from(const std::string& path, bool text_ids,
                                                              int threads) const {
   std::atomic<std::uint64_t> read = 0;
   detail::graph_read_options options;
   options.threads = threads;
+  options.text_ids = text_ids;
   detail::stream_graph(path, options, [&](const detail::id_batch& batch) {
     std::uint64_t sum = 0;
     for (std::size_t i = 0; i < batch.values.size(); i += 2) {

@@ -20,7 +20,7 @@ class edge_fingerprint {
   void add(const detail::vertex_id& source, const detail::vertex_id& target);
 
   // Reads the file as `ccomp` would, and says how it differs, if it does.
-  [[nodiscard]] std::optional<std::string> difference_from(const std::string& path,
+  [[nodiscard]] std::optional<std::string> difference_from(const std::string& path, bool text_ids,
                                                            int threads) const;
 
  private:

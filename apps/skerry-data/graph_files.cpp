@@ -64,7 +64,7 @@ class graph_writer {
 
   // Reads the file as `ccomp` would, and says how it differs from what was written, if it does.
   [[nodiscard]] std::optional<std::string> read_back(const detail::output_file& file) const {
-    return written_.difference_from(file.draft_path(), common_.threads);
+    return written_.difference_from(file.draft_path(), /*text_ids=*/false, common_.threads);
   }
 
  private:

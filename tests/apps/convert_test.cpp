@@ -92,6 +92,26 @@ TEST_F(convert, takes_a_vector_through_numpy_and_back) {
             "%%MatrixMarket matrix array real general\n2 1\n0.1\n-3\n");
 }
 
+TEST_F(convert, verifies_ids_that_are_text_by_request) {
+  EXPECT_EQ(
+      converted(folder.write("in", "from,to\n5.0,1.23457E+11\n"), "out.csv", {"--ids", "text"}),
+      "source,target\n5.0,1.23457E+11\n");
+}
+
+TEST_F(convert, takes_an_array_of_pairs_as_a_graph_when_asked_for_a_map) {
+  converted(folder.write("in", "10 20\n20 30\n"), "edges.npy");
+  EXPECT_THAT(converted(path("edges.npy"), "out.mtx", {"--map", path("map")}),
+              testing::EndsWith("\n3 3 2\n1 2\n2 3\n"));
+  converted(path("edges.npy"), "out.mtx");
+  EXPECT_THAT(last.err, HasSubstr("if its rows are edges"));
+}
+
+TEST_F(convert, rounds_no_whole_number) {
+  converted(folder.write("in", "9007199254740993 2\n"), "edges.npy");
+  const outcome run = run_app({"skerry-data", "convert", path("edges.npy"), path("again.npy")});
+  EXPECT_TRUE(run.failed_with(1, "would be rounded")) << run;
+}
+
 TEST_F(convert, refuses_what_it_cannot_keep_and_writes_nothing) {
   const std::string names = folder.write("names", "source,target\nash,elm\n");
   const std::string matrix = source_path("tests/cases/skew.mtx");

@@ -42,8 +42,9 @@ TEST_F(hardship, huge_claims_are_refused_within_a_cap_on_memory) {
       {"gzip < A.mtx | head -c -8; echo checksum", "gzip"}};
   const std::string cap = "ulimit -v 4194304; ";
   for (const std::string writer : writers) {
+    const std::string reader = cap + writer + " out.mtx --threads 4 < <(";
     for (const auto& [input, cause] : faults) {
-      const outcome refusal = run(cap + writer + " out.mtx --threads 4 < <(" + input + ")");
+      const outcome refusal = run(std::string(reader).append(input).append(")"));
       EXPECT_TRUE(refusal.failed_with(1, cause)) << writer << refusal;
     }
   }
