@@ -3,7 +3,7 @@ target_include_directories(skerry_fuzz_targets PUBLIC ${PROJECT_SOURCE_DIR}/test
 skerry_test(fuzz_replay SOURCES replay_test.cpp LINK skerry_fuzz_targets)
 
 # A libFuzzer program for each folder of seeds. Only the `fuzz` preset can link them.
-file(GLOB targets CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/seeds seeds/*)
+file(GLOB targets RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/seeds seeds/*)
 foreach(target IN LISTS targets)
   skerry_program(fuzz_${target} FOLDER fuzzers SOURCES fuzzer.cpp LINK skerry_fuzz_targets -fsanitize=fuzzer)
   target_compile_definitions(fuzz_${target} PRIVATE SKERRY_FUZZ_TARGET="${target}")
