@@ -8,5 +8,7 @@
 #include <skerry/config.hpp>
 #include <skerry/error.hpp>
 #include <skerry/graph.hpp>
+#include <skerry/histogram.hpp>
 #include <skerry/matrix.hpp>
+#include <skerry/rle.hpp>
 #include <skerry/types.hpp>

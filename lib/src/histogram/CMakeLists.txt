@@ -1,0 +1,5 @@
+skerry_library(
+  histogram
+  SOURCES slots.cpp
+  PUBLIC skerry_backend
+  PRIVATE skerry_internals)
