@@ -6,6 +6,7 @@
 #include <skerry/chain.hpp>
 #include <skerry/components.hpp>
 #include <skerry/config.hpp>
+#include <skerry/deque.hpp>
 #include <skerry/error.hpp>
 #include <skerry/graph.hpp>
 #include <skerry/histogram.hpp>
