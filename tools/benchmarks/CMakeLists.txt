@@ -5,5 +5,5 @@ skerry_program(
   skerry-bench
   FOLDER benchmarks
   SOURCES components_cpu.cpp main.cpp products_cpu.cpp table.cpp
-  GPU components_gpu.cu floor.cu products_gpu.cpp
-  LINK skerry skerry_datasets skerry_internals skerry_oracles Eigen3::Eigen fmt::fmt)
+  GPU components_gpu.cu deque_gpu.cpp floor.cu products_gpu.cpp
+  LINK skerry skerry_datasets skerry_deque_workload skerry_internals skerry_oracles Eigen3::Eigen fmt::fmt)

@@ -9,11 +9,20 @@
 
 namespace {
 
+using namespace skerry::benchmarks;
+
+void utilities(const skerry::cpu& /*host*/) {}
+
+#if SKERRY_HAS_CUDA
+void utilities(const skerry::gpu& device) { deque_layouts(device); }
+#endif
+
 template <skerry::backend B>
 void run(std::string_view suite, const B& on) {
-  if (suite == "components") return skerry::benchmarks::components(on);
-  if (suite == "products") return skerry::benchmarks::products(on);
-  throw skerry::input_error("the suite must be components or products");
+  if (suite == "components") return components(on);
+  if (suite == "products") return products(on);
+  if (suite == "utilities") return utilities(on);
+  throw skerry::input_error("the suite must be components, products or utilities");
 }
 
 void run_on_each_back_end(std::string_view suite) {

@@ -14,6 +14,7 @@ void products(const cpu& host);
 #if SKERRY_HAS_CUDA
 void components(const gpu& device);
 void products(const gpu& device);
+void deque_layouts(const gpu& device);
 
 // The milliseconds that the device needs to read this many bytes once, and do nothing else.
 double read_floor_ms(const gpu& device, std::size_t bytes);

@@ -1,0 +1,10 @@
+find_package(fmt 9 REQUIRED)
+
+# The benchmarks run the same kernels.
+skerry_library(
+  deque_workload
+  SOURCES grid_cpu.cpp workload.cpp
+  GPU grid_gpu.cu
+  PUBLIC skerry_backend
+  PRIVATE skerry_internals fmt::fmt)
+target_include_directories(skerry_deque_workload PUBLIC ${PROJECT_SOURCE_DIR}/apps)
