@@ -8,3 +8,8 @@ skerry_library(
   PUBLIC skerry_backend
   PRIVATE skerry_internals fmt::fmt)
 target_include_directories(skerry_deque_workload PUBLIC ${PROJECT_SOURCE_DIR}/apps)
+
+skerry_program(
+  device-deque
+  SOURCES main.cpp options.cpp
+  LINK skerry_app_common skerry_deque_workload)

@@ -22,3 +22,6 @@ add_dependencies(skerry_data_test ccomp skerry-data spmv-chain)
 
 skerry_test(hardship SOURCES hardship_test.cpp LINK skerry_app_testing)
 add_dependencies(hardship_test ccomp skerry-data spmv-chain)
+
+skerry_test(device_deque SOURCES device_deque_test.cpp LINK skerry_app_testing)
+add_dependencies(device_deque_test device-deque)
