@@ -25,5 +25,12 @@ TYPED_TEST(library_page_test, chains) {
   EXPECT_EQ(to_host(on, y), (std::vector<double>{3, 9, 6}));
 }
 
+TEST(library_page_host_test, deque) {
+#include "example_3.inc"
+  EXPECT_FALSE(pushed);
+  EXPECT_EQ(first, 1);
+  EXPECT_EQ(rest, (std::vector{2, 3}));
+}
+
 }  // namespace
 }  // namespace skerry::test
