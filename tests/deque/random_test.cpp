@@ -6,6 +6,7 @@
 #include "support/backends.hpp"
 
 #include <algorithm>
+#include <array>
 #include <deque>
 #include <numeric>
 #include <random>
@@ -151,7 +152,7 @@ class random_operations_test : public backend_test<B> {
   // A warp and part of another, twice.
   static constexpr std::uint32_t blocks = 2;
   static constexpr std::uint32_t block_size = 37;
-  static constexpr std::uint32_t capacities[]{0, 1, 2, 3, 8, 33};
+  static constexpr std::array capacities{0U, 1U, 2U, 3U, 8U, 33U};
 
   static void expect(memory_kind memory, std::uint32_t capacity, std::uint32_t stride,
                      std::uint32_t thread_distance, std::uint32_t block_slots) {

@@ -107,6 +107,7 @@ SKERRY_PORTABLE inline void observe(const deque<item>& items, observation& seen)
     seen.front = items.front().key;
     seen.back = items.back().key;
   }
+  // NOLINTNEXTLINE(modernize-loop-convert): indexing is what is under test.
   for (std::uint32_t i = 0; i < items.size(); ++i) {
     seen.indexed = seen.indexed * digest_base + items[i].key;
   }
