@@ -18,6 +18,7 @@ function(skerry_test name)
 endfunction()
 
 add_subdirectory(backend)
+add_subdirectory(histogram)
 add_subdirectory(matrix)
 add_subdirectory(components)
 add_subdirectory(chain)

@@ -19,18 +19,30 @@ concept sample =
     std::same_as<T, std::uint32_t> || std::same_as<T, std::int64_t> ||
     std::same_as<T, std::uint64_t> || std::same_as<T, float> || std::same_as<T, double>;
 
+/// The most bins that a histogram has.
+inline constexpr std::int64_t max_bins = std::int64_t{1} << 27;
+
+namespace detail {
+template <backend B, sample T>
+std::vector<double> edges_around(const B& on, view<const T, B> values, std::int64_t bins);
+}  // namespace detail
+
 /// The edges of `bins` even bins from `low` to `high`, as NumPy makes them for values of type `T`:
 /// rounded to `float` for floats, and half a unit each way when `low` equals `high`. Throws
 /// `input_error` for a range that is not finite, is reversed, or is too narrow for so many bins.
 template <sample T>
 std::vector<double> even_edges(std::int64_t bins, double low, double high);
 
-/// The same from the least of `values` to the greatest, NaN and infinities aside, or from 0 to 1
-/// when there is none. Waits.
-template <backend B, sample T>
-std::vector<double> even_edges(const B& on, view<const T, B> values, std::int64_t bins);
+/// The same from the least value of a view or an array to the greatest, NaN and infinities aside,
+/// or from 0 to 1 when there is none. For floats NumPy works these out in `float`, so they may
+/// differ in the last bit from those of the same range given as numbers. Waits.
+template <backend B, class Values, sample T = Values::value_type>
+std::vector<double> even_edges(const B& on, const Values& values, std::int64_t bins) {
+  return detail::edges_around<B, T>(on, values, bins);
+}
 
-/// The edges that put the bytes `a` to `z` in groups of `width`.
+/// The edges that put the bytes `a` to `z` in groups of `width`, from 1 to 26. Other bytes are
+/// below or above them.
 std::vector<double> letter_edges(int width = 4);
 
 /// How threads share the work. Each gives the same counts.
@@ -66,8 +78,8 @@ struct binned {
 template <sample T, backend B>
 class histogram {
  public:
-  /// Throws `input_error` unless there are at least two edges, none NaN or less than the one
-  /// before. Waits.
+  /// Throws `input_error` unless the edges make from 1 to `max_bins` bins, and none is NaN or less
+  /// than the one before. Waits.
   histogram(B on, std::vector<double> edges, histogram_options options = {});
   histogram(histogram&&) noexcept;
   histogram& operator=(histogram&&) noexcept;
@@ -75,7 +87,8 @@ class histogram {
 
   /// Does not wait.
   void add(view<const T, B> values);
-  /// Also adds each value's weight to its bin's. Does not wait.
+  /// Also adds each value's weight to its bin's. Throws `input_error` unless each value has one.
+  /// Does not wait.
   void add(view<const T, B> values, view<const double, B> weights);
   /// Forgets the values added so far. Does not wait.
   void clear();

@@ -1,5 +1,8 @@
 skerry_library(
   histogram
-  SOURCES slots.cpp
+  SOURCES counting_cpu.cpp edges.cpp slots.cpp slots_cpu.cpp
+  PORTABLE histogram.cpp
   PUBLIC skerry_backend
   PRIVATE skerry_internals)
+# Edges must round as NumPy's do. Choices between floats are vectorised only if none can trap.
+target_compile_options(skerry_histogram PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off;-fno-trapping-math>")

@@ -1,0 +1,5 @@
+skerry_test(
+  histogram
+  SOURCES edges_test.cpp histogram_test.cpp slots_test.cpp
+  GPU overflow_test.cpp
+  LINK skerry_histogram skerry_oracles skerry_internals)
