@@ -19,6 +19,7 @@ endfunction()
 
 add_subdirectory(backend)
 add_subdirectory(histogram)
+add_subdirectory(rle)
 add_subdirectory(matrix)
 add_subdirectory(components)
 add_subdirectory(chain)
