@@ -1,47 +1,39 @@
 #include <skerry/formats/detail/text_blocks.hpp>
 
-#include <atomic>
-#include <condition_variable>
-#include <exception>
-#include <mutex>
+#include "output/in_order.hpp"
 
 namespace skerry::detail {
+namespace {
+
+struct numbered_text {
+  std::int64_t number = 0;
+  text_block text;
+};
+
+struct writing_steps {
+  output_file& file;
+  std::int64_t blocks;
+  const std::function<void(std::int64_t, text_block&)>& format;
+  std::int64_t taken = 0;
+
+  bool take(numbered_text& block) {
+    block.number = taken++;
+    return block.number < blocks;
+  }
+  void work(numbered_text& block) const {
+    block.text.clear();
+    format(block.number, block.text);
+  }
+  void deliver(const numbered_text& block) const { file.write(block.text.text()); }
+  void abandon() const {}
+};
+
+}  // namespace
 
 void write_blocks(const cpu& host, output_file& file, std::int64_t blocks,
                   const std::function<void(std::int64_t, text_block&)>& format) {
-  std::atomic<std::int64_t> next_to_format = 0;
-  std::mutex writing;
-  std::condition_variable turn_passed;
-  std::int64_t next_to_write = 0;
-  std::exception_ptr first_failure;
-
-#pragma omp parallel num_threads(host.threads()) if (blocks > 1)
-  {
-    text_block text;
-    for (std::int64_t block = next_to_format++; block < blocks; block = next_to_format++) {
-      std::exception_ptr failure;
-      try {
-        text.clear();
-        format(block, text);
-      } catch (...) {
-        failure = std::current_exception();
-      }
-      std::unique_lock lock(writing);
-      turn_passed.wait(lock, [&] { return next_to_write == block; });
-      try {
-        if (!first_failure && !failure) file.write(text.text());
-      } catch (...) {
-        failure = std::current_exception();
-      }
-      if (failure && !first_failure) {
-        first_failure = failure;
-        next_to_format = blocks;
-      }
-      ++next_to_write;
-      turn_passed.notify_all();
-    }
-  }
-  if (first_failure) std::rethrow_exception(first_failure);
+  writing_steps steps{file, blocks, format};
+  run_in_order<numbered_text>(blocks > 1 ? host.threads() : 1, steps);
 }
 
 }  // namespace skerry::detail
