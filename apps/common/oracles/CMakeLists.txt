@@ -3,7 +3,7 @@ find_package(Boost 1.74 CONFIG REQUIRED)
 
 skerry_library(
   oracles
-  SOURCES boost_components.cpp chain_reference.cpp
+  SOURCES boost_components.cpp chain_reference.cpp rle_reference.cpp
   PUBLIC skerry_headers
   PRIVATE Boost::headers OpenMP::OpenMP_CXX)
 target_include_directories(skerry_oracles PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}/..)

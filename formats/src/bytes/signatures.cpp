@@ -49,6 +49,7 @@ constexpr std::array foreign_files{
     signature{"7z\xbc\xaf", "this is a 7-Zip archive; unpack it first"},
     signature{"Rar!\x1a", "this is a RAR archive; unpack it first"},
     signature{"\x04\x22\x4d\x18", "this is an LZ4 stream; unpack it first"},
+    signature{"\x89SKRLE", "this is an RLE file; unpack it first, with rle decode"},
     signature{"%PDF-", "this is a PDF document, not data"},
     signature{"{\\rtf", "this is rich text; save it as plain text"},
     signature{"version https://git-lfs", "this is a Git LFS pointer; fetch it with git lfs pull"},
