@@ -3,12 +3,11 @@
 #include <skerry/formats/detail/graph_stream.hpp>
 #include <skerry/formats/matrices.hpp>
 
-#include <sys/mman.h>
-#include <unistd.h>
+#include "fuzz/harness.hpp"
+#include "fuzz/rle_target.hpp"
 
 #include <array>
 #include <atomic>
-#include <stdexcept>
 #include <string>
 
 namespace skerry::test {
@@ -16,26 +15,6 @@ namespace {
 
 using detail::graph_format;
 using detail::graph_read_options;
-
-void require(bool holds, const std::string& otherwise) {
-  if (!holds) throw std::logic_error(otherwise);
-}
-
-class memory_file {
- public:
-  explicit memory_file(std::string_view bytes) : descriptor_(memfd_create("fuzz", 0)) {
-    require(bytes.empty() || write(descriptor_, bytes.data(), bytes.size()) == std::ssize(bytes),
-            "cannot write a file in memory");
-  }
-  memory_file(const memory_file&) = delete;
-  memory_file& operator=(const memory_file&) = delete;
-  ~memory_file() { close(descriptor_); }
-
-  [[nodiscard]] std::string path() const { return "/proc/self/fd/" + std::to_string(descriptor_); }
-
- private:
-  int descriptor_;
-};
 
 template <class T>
 std::size_t hash_of(std::span<const T> items) {
@@ -176,13 +155,14 @@ void packing(std::string_view bytes) { check(bytes, describe_graph); }
 }  // namespace
 
 std::span<const fuzz_target> fuzz_targets() {
-  static constexpr std::array<fuzz_target, 7> targets{{{"edge_list", edge_list},
+  static constexpr std::array<fuzz_target, 8> targets{{{"edge_list", edge_list},
                                                        {"metis", graph_as<graph_format::metis>},
                                                        {"dimacs", graph_as<graph_format::dimacs>},
                                                        {"matrix_market", matrix_market},
                                                        {"npy", npy},
                                                        {"vector", vector},
-                                                       {"packing", packing}}};
+                                                       {"packing", packing},
+                                                       {"rle", rle}}};
   return targets;
 }
 
