@@ -3,6 +3,7 @@
 //
 // Each tile of edges is sorted by band on its own, which needs no count over the whole batch; then
 // a warp takes one band of one tile, and warps run from the highest band down.
+#include "backend/gpu_warps.cuh"
 #include "components/unite_gpu.cuh"
 
 #include <bit>
@@ -29,11 +30,7 @@ __device__ void counts_to_starts(int* counts) {
   int* own = counts + lane_in_warp() * per_lane;
   int total = 0;
   for (int i = 0; i < per_lane; ++i) total += own[i];
-  int end = total;
-  for (int step = 1; step < warp_size; step *= 2) {
-    const int before = __shfl_up_sync(whole_warp, end, step);
-    if (lane_in_warp() >= step) end += before;
-  }
+  int end = sum_through_lane(total);
   if (lane_in_warp() == warp_size - 1) counts[bands] = end;
   for (int i = per_lane - 1; i >= 0; --i) own[i] = end -= own[i];
 }

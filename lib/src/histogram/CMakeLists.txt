@@ -1,6 +1,7 @@
 skerry_library(
   histogram
   SOURCES counting_cpu.cpp edges.cpp slots.cpp slots_cpu.cpp
+  GPU buckets.cu cache.cu classic.cu columns.cu count_gpu.cu
   PORTABLE histogram.cpp
   PUBLIC skerry_backend
   PRIVATE skerry_internals)

@@ -1,6 +1,7 @@
 skerry_library(
   rle
   SOURCES decode_cpu.cpp encode_cpu.cpp
+  GPU decode_gpu.cu encode_gpu.cu
   PORTABLE rle.cpp
   PUBLIC skerry_backend
   PRIVATE skerry_internals)
