@@ -15,8 +15,10 @@ struct extent {
   T greatest = std::numeric_limits<T>::lowest();
 
   constexpr void include(T value) {
-    least = value < least && value >= std::numeric_limits<T>::lowest() ? value : least;
-    greatest = value > greatest && value <= std::numeric_limits<T>::max() ? value : greatest;
+    bool finite = true;
+    if constexpr (std::floating_point<T>) finite = std::abs(value) <= std::numeric_limits<T>::max();
+    least = finite && value < least ? value : least;
+    greatest = finite && value > greatest ? value : greatest;
   }
 };
 
