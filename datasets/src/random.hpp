@@ -18,6 +18,7 @@ enum class purpose : std::uint8_t {
   vector,
   spheres,
   ids,
+  runs,
 };
 
 // SplitMix64 (Steele, Lea and Flood, 2014), read at any position.

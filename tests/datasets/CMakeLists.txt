@@ -1,1 +1,1 @@
-skerry_test(datasets SOURCES chains_test.cpp graphs_test.cpp LINK skerry_datasets)
+skerry_test(datasets SOURCES chains_test.cpp graphs_test.cpp runs_test.cpp LINK skerry_datasets)
