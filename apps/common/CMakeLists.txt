@@ -1,3 +1,4 @@
+add_subdirectory(baselines)
 add_subdirectory(oracles)
 
 find_package(CLI11 2.1 REQUIRED)

@@ -11,10 +11,13 @@ namespace {
 
 using namespace skerry::benchmarks;
 
-void utilities(const skerry::cpu& /*host*/) {}
+void utilities(const skerry::cpu& host) { rle(host); }
 
 #if SKERRY_HAS_CUDA
-void utilities(const skerry::gpu& device) { deque_layouts(device); }
+void utilities(const skerry::gpu& device) {
+  rle(device);
+  deque_layouts(device);
+}
 #endif
 
 template <skerry::backend B>
