@@ -90,6 +90,21 @@ inline void add_examples(CLI::App& command, const std::vector<example>& examples
   command.footer(text);
 }
 
+// Gives a command and each of its subcommands the common flags and their examples. The command
+// shows the first example of each.
+inline void finish_subcommands(
+    CLI::App& command, common_options& options,
+    const std::vector<std::pair<CLI::App*, std::vector<example>>>& subcommands) {
+  std::vector<example> first_examples;
+  for (const auto& [each, examples] : subcommands) {
+    add_common_flags(*each, options);
+    add_examples(*each, examples);
+    first_examples.push_back(examples.front());
+  }
+  add_common_flags(command, options);
+  add_examples(command, first_examples);
+}
+
 // The help would list, beside each flag, every other that it needs or excludes.
 inline void shorten_help(CLI::App& command) {
   for (CLI::Option* flag : command.get_options()) {

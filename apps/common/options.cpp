@@ -62,6 +62,11 @@ void check_output(std::span<const std::string> inputs, std::string_view flag,
     throw usage_error(
         fmt::format("{} is not compressed; give - and pipe it into a compressor", flag));
   }
+  check_spares_inputs(inputs, flag, output);
+}
+
+void check_spares_inputs(std::span<const std::string> inputs, std::string_view flag,
+                         const std::string& output) {
   std::error_code missing;
   if (output == "-" || !std::filesystem::is_regular_file(output, missing)) return;
   for (const std::string& input : inputs) {

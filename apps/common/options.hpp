@@ -40,5 +40,8 @@ read_options reader_options(const common_options& options);
 // or when its name promises compression.
 void check_output(std::span<const std::string> inputs, std::string_view flag,
                   const std::string& output);
+// The first of those checks alone, for an output that may have any name.
+void check_spares_inputs(std::span<const std::string> inputs, std::string_view flag,
+                         const std::string& output);
 
 }  // namespace skerry::app

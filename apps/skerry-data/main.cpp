@@ -77,23 +77,17 @@ void run(int argc, const char* const* argv) {
   CLI::App& info_command = add_info(command, described, reading);
   CLI::App& convert_command = add_convert(command, converting, reading);
 
-  std::vector<app::example> all_examples;
-  const auto finish = [&](CLI::App& each, const std::vector<app::example>& examples) {
-    app::add_common_flags(each, common);
-    app::add_examples(each, examples);
-    all_examples.push_back(examples.front());
-  };
-  finish(generate_command,
-         {{"skerry-data generate rmat:20 -o edges.tsv --ids sparse", "A power-law edge list."},
-          {"skerry-data generate grid:1000 -o grid.mtx --seed 7", "A mesh, as Matrix Market."},
-          {"skerry-data generate contacts:30000 -o pile", "M_invD.mtx, D_T.mtx and gamma.mtx."}});
-  finish(info_command,
-         {{"skerry-data info bcsstk13.tar.gz", "Its shape, symmetry and row lengths."}});
-  finish(convert_command,
-         {{"skerry-data convert calls.csv calls.mtx --map rows.csv", "Number the ids from 1."},
-          {"skerry-data convert roads.gr - | gzip > roads.tsv.gz", "A plain edge list."}});
-  app::add_common_flags(command, common);
-  app::add_examples(command, all_examples);
+  app::finish_subcommands(
+      command, common,
+      {{&generate_command,
+        {{"skerry-data generate rmat:20 -o edges.tsv --ids sparse", "A power-law edge list."},
+         {"skerry-data generate grid:1000 -o grid.mtx --seed 7", "A mesh, as Matrix Market."},
+         {"skerry-data generate contacts:30000 -o pile", "M_invD.mtx, D_T.mtx and gamma.mtx."}}},
+       {&info_command,
+        {{"skerry-data info bcsstk13.tar.gz", "Its shape, symmetry and row lengths."}}},
+       {&convert_command,
+        {{"skerry-data convert calls.csv calls.mtx --map rows.csv", "Number the ids from 1."},
+         {"skerry-data convert roads.gr - | gzip > roads.tsv.gz", "A plain edge list."}}}});
   if (!app::parse(command, argc, argv)) return;
 
   if (common.backend == app::backend_choice::gpu) {

@@ -11,6 +11,9 @@ skerry_test(app_common SOURCES common_test.cpp oracles_test.cpp LINK skerry_app_
 skerry_test(ccomp SOURCES ccomp_test.cpp ccomp_failure_test.cpp LINK skerry_app_testing)
 add_dependencies(ccomp_test ccomp)
 
+skerry_test(rle_app SOURCES rle_test.cpp LINK skerry_app_testing)
+add_dependencies(rle_app_test rle)
+
 skerry_test(spmv_chain SOURCES spmv_chain_test.cpp LINK skerry_app_testing skerry_formats)
 add_dependencies(spmv_chain_test spmv-chain)
 
