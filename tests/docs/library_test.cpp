@@ -32,5 +32,15 @@ TEST(library_page_host_test, deque) {
   EXPECT_EQ(rest, (std::vector{2, 3}));
 }
 
+TYPED_TEST(library_page_test, run_length_encoding) {
+  using B = TypeParam;
+  const auto& on = this->on();
+#include "example_4.inc"
+  EXPECT_EQ(to_host(on, encoded.symbols), (std::vector{7, 2, 9}));
+  EXPECT_EQ(to_host(on, encoded.lengths), (std::vector<std::uint32_t>{3, 1, 2}));
+  EXPECT_EQ(to_host(on, restored), keys);
+  EXPECT_EQ(count, 3);
+}
+
 }  // namespace
 }  // namespace skerry::test
