@@ -15,6 +15,8 @@ namespace {
 
 using low_packet = packet<std::uint16_t>;
 
+constexpr int packets_per_line = 8;
+
 constexpr int max_bucket_bits = 15;
 constexpr int max_buckets = 320;
 // Below this many values, clearing and merging the buckets costs more than atomics on the totals.
@@ -61,6 +63,23 @@ struct sorted_tiles {
   }
 };
 
+// A tile in shared memory. When most of it is one bucket, the lanes write 1 KB apart, so each KB
+// has the packets of its lines in another order, and the lanes meet other banks.
+struct staged_tile {
+  uint4* packets;
+
+  [[nodiscard]] __device__ std::uint16_t& low(unsigned i) const {
+    return reinterpret_cast<std::uint16_t*>(
+        packets)[i ^ (turn(i / low_packet::size) * low_packet::size)];
+  }
+  [[nodiscard]] __device__ uint4 packet_at(int i) const { return packets[i ^ turn(i)]; }
+
+ private:
+  __device__ static unsigned turn(unsigned packet) {
+    return (packet >> 6) & (packets_per_line - 1);
+  }
+};
+
 // The slots of a thread's values. A place with no value gets the slot after the last.
 template <sample T>
 __device__ void find_slots(const slot_finder<T>& finder, const packet_span<const T>& values,
@@ -97,7 +116,7 @@ __device__ void find_slots(const slot_finder<T>& finder, const packet_span<const
 // Gives a bucket its segment, and turns this lane's count of it into the place of its first value
 // there. One warp calls it.
 __device__ void reserve_segment(const sorted_tiles& sorted, int bucket, int& cursor,
-                                int& packets_used, std::uint16_t* lows) {
+                                int& packets_used, staged_tile staged) {
   const int through = sum_through_lane(cursor);
   const int total = from_last_lane(through);
   const int packets = (total + low_packet::size - 1) / low_packet::size;
@@ -111,7 +130,7 @@ __device__ void reserve_segment(const sorted_tiles& sorted, int bucket, int& cur
   first = from_last_lane(first) * low_packet::size;
   cursor = first + through - cursor;
   if (const int filler = total + lane_in_warp(); filler < packets * low_packet::size) {
-    lows[first + filler] = static_cast<std::uint16_t>(sorted.bucket_slots());
+    staged.low(first + filler) = static_cast<std::uint16_t>(sorted.bucket_slots());
   }
 }
 
@@ -119,10 +138,9 @@ template <sample T>
 __global__ void __launch_bounds__(sorter_threads, 2)
     sort_tiles(slot_finder<T> finder, packet_span<const T> values, sorted_tiles sorted) {
   __shared__ int packets_used;
-  auto* staged = dynamic_shared<uint4>();
-  auto* lows = reinterpret_cast<std::uint16_t*>(staged);
+  const staged_tile staged{dynamic_shared<uint4>()};
   // Each bucket has a cursor for each lane, in that lane's bank.
-  auto* cursors = reinterpret_cast<int*>(staged + sorted.packets_per_tile);
+  auto* cursors = reinterpret_cast<int*>(staged.packets + sorted.packets_per_tile);
   int* column = cursors + lane_in_warp();
   const auto advance = [&](int slot) {
     return atomicAdd(column + (slot >> sorted.bucket_bits) * warp_size, 1);
@@ -138,7 +156,7 @@ __global__ void __launch_bounds__(sorter_threads, 2)
   __syncthreads();
   for (int bucket = warp_in_block(); bucket < sorted.buckets;
        bucket += sorter_threads / warp_size) {
-    reserve_segment(sorted, bucket, column[bucket * warp_size], packets_used, lows);
+    reserve_segment(sorted, bucket, column[bucket * warp_size], packets_used, staged);
   }
   __syncthreads();
 #pragma unroll
@@ -146,11 +164,11 @@ __global__ void __launch_bounds__(sorter_threads, 2)
     // Or the compiler would keep each cursor's address from the first round, and run out of
     // registers.
     asm volatile("" : "+r"(slot));
-    lows[advance(slot)] = static_cast<std::uint16_t>(slot & (sorted.bucket_slots() - 1));
+    staged.low(advance(slot)) = static_cast<std::uint16_t>(slot & (sorted.bucket_slots() - 1));
   }
   __syncthreads();
   for (int i = threadIdx.x; i < packets_used; i += sorter_threads)
-    sorted.packets_of(blockIdx.x)[i] = staged[i];
+    sorted.packets_of(blockIdx.x)[i] = staged.packet_at(i);
 }
 
 // A team calls it.
@@ -238,8 +256,7 @@ bool count_in_buckets(const gpu& device, const batch<T, counting>& work) {
       std::min<int>(max_bucket_bits, std::bit_width(shared_bytes / sizeof(unsigned) - 1) - 1);
   sorted.buckets = (work.finder.slots() >> sorted.bucket_bits) + 1;
   if (work.size < least_values || sorted.buckets > max_buckets) return false;
-  // Tiles start on lines of memory.
-  constexpr int packets_per_line = 8;
+  // Each segment may end in a packet that is part filler. Tiles are whole lines of memory.
   sorted.packets_per_tile =
       tile_size / low_packet::size +
       static_cast<int>(divide_up(sorted.buckets, packets_per_line)) * packets_per_line;
