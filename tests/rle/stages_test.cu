@@ -36,7 +36,10 @@ std::pair<int, int> as_pair(run_ends ends) { return {ends.count, ends.reach}; }
 
 template <class Bits>
 __global__ void mark(slice_items<Bits> items, std::uint32_t* bitmap, run_ends* found) {
-  const run_ends ends = mark_run_ends(items, 0, bitmap);
+  __shared__ marked_segment<Bits> marked;
+  const run_ends ends = mark_run_ends(items, 0, marked);
+  for (int word = lane_in_warp(); word < segment_words<Bits>; word += warp_size)
+    bitmap[word] = marked.ends[word];
   if (threadIdx.x == 0) *found = ends;
 }
 
@@ -146,7 +149,7 @@ using wide_slice = encoding_slice<std::uint32_t, std::uint64_t>;
 __global__ void write_runs(wide_slice slice, int start, run_ends before, const int* ends,
                            int count) {
   __shared__ end_list list;
-  run_writer writer(slice, start, before);
+  run_writer writer(slice, slice.items + start, start, before);
   for (const int part : {count / 3, count - count / 3}) {
     for (int i = lane_in_warp(); i < part; i += warp_size)
       list[i] = static_cast<std::uint16_t>(ends[i]);

@@ -71,55 +71,62 @@ __device__ void store_bits(std::uint32_t* words, unsigned bits) {
   }
 }
 
-// Marks the rows from `first` on, all of which are loaded before any is used. `Inside` promises
-// that they and the item after them are the slice's own.
+// What a warp keeps of its segment, in shared memory.
+template <class Bits>
+struct marked_segment {
+  uint4 packets[segment_rows * warp_size];
+  std::uint32_t ends[segment_words<Bits>];
+
+  [[nodiscard]] __device__ const Bits* items() const {
+    return reinterpret_cast<const Bits*>(packets);
+  }
+};
+
+// Every row is loaded before any is used. `Inside` promises that the segment and the item after it
+// are the slice's own.
 template <bool Inside, class Bits>
-__device__ void mark_rows(const slice_items<Bits>& items, int first, std::uint32_t* bitmap) {
+__device__ void mark_rows(const slice_items<Bits>& items, int first, marked_segment<Bits>& marked) {
   const int lane = lane_in_warp();
   const int own = first + lane * packet<Bits>::size;
-  uint4 rows[rows_in_flight];
+  uint4 rows[segment_rows];
 #pragma unroll
-  for (int row = 0; row < rows_in_flight; ++row) {
+  for (int row = 0; row < segment_rows; ++row) {
     const std::int64_t place = std::int64_t{own} + row * row_size<Bits>;
     rows[row] = Inside ? items.span.load_held(place) : items.span.load(place);
   }
-  const int after = first + rows_in_flight * row_size<Bits>;
+  const int after = first + segment_size<Bits>;
   const Bits item_after = Inside || items.span.holds(after) ? __ldg(items.span.places + after) : 0;
 
   const auto first_item = [&](int row) {
-    return row < rows_in_flight ? packet<Bits>::of(rows[row]).items[0] : item_after;
+    return row < segment_rows ? packet<Bits>::of(rows[row]).items[0] : item_after;
   };
 #pragma unroll
-  for (int row = 0; row < rows_in_flight; ++row) {
+  for (int row = 0; row < segment_rows; ++row) {
+    marked.packets[row * warp_size + lane] = rows[row];
     // Each lane takes the next lane's first item. The last lane's comes from the next row.
     const Bits offered = lane == 0 ? first_item(row + 1) : first_item(row);
     const auto next = static_cast<Bits>(__shfl_sync(whole_warp, offered, (lane + 1) % warp_size));
     const unsigned changes = changes_in(rows[row], next);
     store_bits<packet<Bits>::size>(
-        bitmap + row * (row_size<Bits> / word_bits),
+        marked.ends + row * (row_size<Bits> / word_bits),
         Inside ? changes : ends_within(items, own + row * row_size<Bits>, changes));
   }
 }
 
-// Fills the bitmap of the segment that starts at place `first`, and returns its run ends.
+// Reads and marks the segment that starts at place `first`, and returns its run ends.
 template <class Bits>
 __device__ run_ends mark_run_ends(const slice_items<Bits>& items, int first,
-                                  std::uint32_t* bitmap) {
-  constexpr int step = rows_in_flight * row_size<Bits>;
-#pragma unroll 1
-  for (int done = 0; done < segment_size<Bits>; done += step) {
-    const int place = first + done;
-    if (place >= items.span.first && place + step < items.last) {
-      mark_rows<true>(items, place, bitmap + done / word_bits);
-    } else {
-      mark_rows<false>(items, place, bitmap + done / word_bits);
-    }
+                                  marked_segment<Bits>& marked) {
+  if (first >= items.span.first && first + segment_size<Bits> < items.last) {
+    mark_rows<true>(items, first, marked);
+  } else {
+    mark_rows<false>(items, first, marked);
   }
   __syncwarp();
 
   run_ends own;
   for (int word = lane_in_warp(); word < segment_words<Bits>; word += warp_size) {
-    const std::uint32_t ends = bitmap[word];
+    const std::uint32_t ends = marked.ends[word];
     own.count += __popc(ends);
     if (ends != 0) own.reach = first + (word + 1) * word_bits - __clz(ends) - items.span.first;
   }

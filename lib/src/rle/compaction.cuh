@@ -50,9 +50,10 @@ template <class Bits, class Length>
 class run_writer {
  public:
   // The segment starts at `start` in the slice, which is negative for one that starts before it.
-  __device__ run_writer(const encoding_slice<Bits, Length>& slice, int start, run_ends before)
+  __device__ run_writer(const encoding_slice<Bits, Length>& slice, const Bits* segment, int start,
+                        run_ends before)
       : slice_(slice),
-        segment_(slice.items + start),
+        segment_(segment),
         next_run_(before.count),
         last_end_(static_cast<Length>(before.reach - 1 - start) -
                   (before.count == 0 ? slice.carried : 0)) {}
@@ -76,7 +77,7 @@ class run_writer {
   }
 
  private:
-  // How many symbols a lane fetches at once. They were read moments ago, so they come from cache.
+  // How many runs a lane writes at once.
   static constexpr int rows = 4;
 
   // A lane's places in the list and the outputs. Further rows are at fixed distances from them.
@@ -101,7 +102,7 @@ class run_writer {
     Bits symbols[rows];
 #pragma unroll
     for (int row = 0; row < rows; ++row) {
-      symbols[row] = has(row) ? __ldg(segment_ + at.end[row * end_list::row_pitch]) : 0;
+      symbols[row] = has(row) ? segment_[at.end[row * end_list::row_pitch]] : 0;
     }
 #pragma unroll
     for (int row = 0; row < rows; ++row) {

@@ -1,10 +1,8 @@
 // Encoding on the device, in one pass. A block takes a tile, and each of its warps a segment:
 //
-//   1. boundaries   the items become a bitmap of run ends, in shared memory
+//   1. boundaries   the items go to shared memory, with a bitmap of the run ends
 //   2. scan         the ends before the segment are summed, in the block and by looking back
 //   3. compaction   the bitmap becomes a list of ends, and that becomes lengths and symbols
-//
-// Only the bitmap is held while a block waits for earlier ones, so tiles can be large.
 #include "backend/portable.hpp"
 #include "rle/boundaries.cuh"
 #include "rle/compaction.cuh"
@@ -14,8 +12,24 @@ namespace skerry::detail {
 namespace {
 
 constexpr int warps_per_tile = 8;
-// Few enough for 6 tiles on a multiprocessor, so that some load while others wait or write.
-constexpr int registers = 40;
+// Few enough for the 4 tiles that fit a multiprocessor's shared memory on an H100.
+constexpr int registers = 64;
+
+template <class Bits>
+struct warp_memory {
+  marked_segment<Bits> marked;
+  end_list list;
+};
+
+// Asks L2 for the segment some way ahead, a line for each lane. Memory then stays busy while blocks
+// wait for each other and write. Much further ahead, their stores would push it out again.
+template <class Bits>
+__device__ void prefetch_ahead(const slice_items<Bits>& items, int first) {
+  constexpr int ahead_bytes = 4 << 20;
+  const int place =
+      first + ahead_bytes / int{sizeof(Bits)} + lane_in_warp() * (segment_size<Bits> / warp_size);
+  if (place < items.last) asm("prefetch.global.L2 [%0];" ::"l"(items.span.places + place));
+}
 
 // Given the run ends of each warp's segment, returns those before it in the slice.
 __device__ run_ends sum_earlier_segments(tile_state* states, int warp, run_ends own) {
@@ -43,17 +57,17 @@ __device__ run_ends sum_earlier_segments(tile_state* states, int warp, run_ends 
 template <class Bits, class Length>
 __global__ void __maxnreg__(registers)
     encode_tiles(encoding_slice<Bits, Length> slice, slice_items<Bits> items, tile_state* states) {
-  __shared__ std::uint32_t bitmaps[warps_per_tile][segment_words<Bits>];
-  __shared__ end_list lists[warps_per_tile];
   const int warp = warp_in_block();
+  auto& own = dynamic_shared<warp_memory<Bits>>()[warp];
   const int first = (static_cast<int>(blockIdx.x) * warps_per_tile + warp) * segment_size<Bits>;
 
-  const run_ends own = mark_run_ends(items, first, bitmaps[warp]);
-  const run_ends before = sum_earlier_segments(states, warp, own);
-  if (own.count == 0 || before.count >= slice.room) return;
-  run_writer writer(slice, first - items.span.first, before);
-  list_run_ends<segment_words<Bits>>(bitmaps[warp], lists[warp],
-                                     [&](int count) { writer.write(lists[warp], count); });
+  const run_ends found = mark_run_ends(items, first, own.marked);
+  prefetch_ahead(items, first);
+  const run_ends before = sum_earlier_segments(states, warp, found);
+  if (found.count == 0 || before.count >= slice.room) return;
+  run_writer writer(slice, own.marked.items(), first - items.span.first, before);
+  list_run_ends<segment_words<Bits>>(own.marked.ends, own.list,
+                                     [&](int count) { writer.write(own.list, count); });
 }
 
 }  // namespace
@@ -63,8 +77,9 @@ run_ends encode_slice(const gpu& device, const encoding_slice<Bits, Length>& sli
   const slice_items<Bits> items(slice);
   const std::int64_t tiles = divide_up(items.last, warps_per_tile * segment_size<Bits>);
   auto states = zeros<tile_state>(device, tiles);
-  launch(device, encode_tiles<Bits, Length>, {tiles, warps_per_tile * warp_size}, slice, items,
-         states.data());
+  launch(device, encode_tiles<Bits, Length>,
+         {tiles, warps_per_tile * warp_size, warps_per_tile * sizeof(warp_memory<Bits>)}, slice,
+         items, states.data());
   return read_item(device, states.data() + tiles - 1).ends();
 }
 

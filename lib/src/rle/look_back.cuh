@@ -38,29 +38,15 @@ __device__ inline tile_state state_of_tile(const tile_state* states, int tile) {
 
 // The run ends of the tiles before `tile`. One warp calls it.
 __device__ inline run_ends sum_earlier_tiles(const tile_state* states, int tile) {
-  // A window is a state for each lane. Tiles finish faster than single windows come from L2.
-  constexpr int windows = 2;
-  const int lane = lane_in_warp();
   run_ends sum;
-  for (int own = tile - 1 - lane;; own -= windows * warp_size) {
-    tile_state seen[windows];
-#pragma unroll
-    for (int window = 0; window < windows; ++window) {
-      seen[window] = state_of_tile(states, own - window * warp_size);
-    }
-#pragma unroll
-    for (int window = 0; window < windows; ++window) {
-      tile_state& state = seen[window];
-      while (__any_sync(whole_warp, state.knows() == tile_knows::nothing)) {
-#pragma unroll
-        for (int later = window; later < windows; ++later)
-          seen[later] = state_of_tile(states, own - later * warp_size);
-      }
-      const unsigned complete =
-          __ballot_sync(whole_warp, state.knows() == tile_knows::all_through_itself);
-      if (complete == 0 || lane < __ffs(complete)) sum = sum + state.ends();
-      if (complete != 0) return across_warp(sum);
-    }
+  for (int own = tile - 1 - lane_in_warp();; own -= warp_size) {
+    tile_state state;
+    while (__any_sync(whole_warp, state.knows() == tile_knows::nothing))
+      state = state_of_tile(states, own);
+    const unsigned complete =
+        __ballot_sync(whole_warp, state.knows() == tile_knows::all_through_itself);
+    if (complete == 0 || lane_in_warp() < __ffs(complete)) sum = sum + state.ends();
+    if (complete != 0) return across_warp(sum);
   }
 }
 

@@ -8,8 +8,7 @@
 namespace skerry::detail {
 
 // A row is a packet for each lane.
-inline constexpr int segment_rows = 16;
-inline constexpr int rows_in_flight = 4;
+inline constexpr int segment_rows = 8;
 
 template <class Bits>
 inline constexpr int row_size = warp_size * packet<Bits>::size;
