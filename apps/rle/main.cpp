@@ -4,6 +4,7 @@
 #include "rle/files.hpp"
 
 #include <cctype>
+#include <cmath>
 
 namespace skerry::rle {
 namespace {
@@ -28,7 +29,8 @@ std::size_t parse_size(const std::string& text) {
 double parse_probability(const std::string& text) {
   double number = -1;
   const char* const end = text.data() + text.size();
-  if (std::from_chars(text.data(), end, number).ptr != end || !(number >= 0 && number <= 1)) {
+  if (std::from_chars(text.data(), end, number).ptr != end || std::isnan(number) || number < 0 ||
+      number > 1) {
     throw app::usage_error(
         fmt::format("--repeat-probability takes a number from 0 to 1, not '{}'", text));
   }

@@ -3,6 +3,7 @@
 #include "backend/cpu_loops.hpp"
 #include "random.hpp"
 
+#include <cmath>
 #include <numeric>
 
 namespace skerry::datasets {
@@ -16,7 +17,7 @@ constexpr int step_bits = 24;
 // Each piece walks from 0, and is then turned by the sum of those before it.
 template <class T, T Lowest, std::uint64_t Values, std::uint64_t LongestStep>
 array<T, cpu> walk(const cpu& host, std::size_t count, double probability, std::uint64_t seed) {
-  if (!(probability >= 0 && probability <= 1)) {
+  if (std::isnan(probability) || probability < 0 || probability > 1) {
     throw input_error("a probability must be from 0 to 1");
   }
   const auto repeat_below = static_cast<std::uint64_t>(probability * (1ULL << (64 - step_bits)));

@@ -60,7 +60,7 @@ TYPED_TEST(rle_decode_test, takes_views_at_any_alignment) {
 }
 
 TYPED_TEST(rle_decode_test, takes_run_counts_either_side_of_a_group) {
-  for (const std::size_t count : {255, 256, 257, 512}) {
+  for (const std::uint16_t count : std::array<std::uint16_t, 4>{255, 256, 257, 512}) {
     std::vector<std::uint16_t> items;
     for (std::uint16_t run = 0; run < count; ++run) items.insert(items.end(), 512, run);
     expect_restored<std::uint32_t>(this->on(), items);

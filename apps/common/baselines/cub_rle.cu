@@ -18,7 +18,7 @@ using run_offset = std::uint32_t;
 
 // `algorithm(scratch, bytes)` is called now to size its scratch memory, and by the result to run.
 template <class Algorithm>
-std::function<void()> with_scratch(const gpu& on, Algorithm algorithm) {
+std::function<void()> with_scratch(const gpu& on, const Algorithm& algorithm) {
   constexpr const char* doing = "running CUB";
   const detail::device_scope sizing_scope(on);
   std::size_t needed = 0;

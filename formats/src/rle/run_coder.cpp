@@ -142,12 +142,12 @@ run_coder::packed run_coder::pack(std::string_view original, char* payload,
 void run_coder::unpack(std::string_view payload, std::span<char> original,
                        run_scratch& scratch) const {
   if (payload.size() < count_bytes) throw rle_fault("a block has no count of its runs");
-  const std::size_t runs = get_number<std::uint32_t>(payload.data());
+  const std::size_t runs = get_number<std::uint32_t>(&payload.front());
   payload.remove_prefix(count_bytes);
   if (runs > payload.size() / width_) throw rle_fault("a block has fewer symbols than runs");
   const std::span symbols = scratch.symbols.room_for(runs * width_);
   const std::span lengths = scratch.lengths.room_for<length>(runs);
-  std::copy_n(payload.data(), symbols.size(), symbols.data());
+  payload.copy(symbols.data(), symbols.size());
   if (read_tokens(payload.substr(symbols.size()), lengths) * width_ != original.size()) {
     throw rle_fault("a block's runs do not add up to its size");
   }

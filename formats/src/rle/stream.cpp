@@ -12,9 +12,9 @@ namespace {
 // One thread reads and one writes at a time, so more than this would only take memory.
 constexpr int most_threads = 16;
 
-std::uint64_t symbol_at(const char* bytes, int width) {
+std::uint64_t symbol_at(std::string_view bytes, int width, std::size_t index) {
   std::uint64_t symbol = 0;
-  std::memcpy(&symbol, bytes, width);
+  std::memcpy(&symbol, &bytes[index * width], width);
   return symbol;
 }
 
@@ -22,8 +22,8 @@ std::uint64_t symbol_at(const char* bytes, int width) {
 
 stretch stretch::of(std::string_view bytes, int width, std::uint32_t crc, std::uint64_t runs) {
   if (runs == 0) return {.size = bytes.size(), .crc = crc};
-  return {bytes.size(), crc, runs, symbol_at(bytes.data(), width),
-          symbol_at(&bytes[(bytes.size() / width - 1) * width], width)};
+  return {bytes.size(), crc, runs, symbol_at(bytes, width, 0),
+          symbol_at(bytes, width, bytes.size() / width - 1)};
 }
 
 stretch stretch::repeating(std::string_view symbol, std::uint64_t copies) {
