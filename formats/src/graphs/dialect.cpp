@@ -13,16 +13,6 @@
 namespace skerry::detail {
 namespace {
 
-// Excel's way to state a separator: a first line such as `sep=;`.
-std::optional<char> take_stated_separator(line_reader& lines) {
-  constexpr std::string_view key = "sep=";
-  const std::string_view line = lines.peek().value_or("");
-  if (line.size() != key.size() + 1 || !line.starts_with(key)) return std::nullopt;
-  const char separator = line.back();
-  lines.next();
-  return separator;
-}
-
 void check_requested_columns(const reading& table, const std::array<std::string, 2>& wanted,
                              const input& content) {
   for (const std::string& name : wanted) {
@@ -156,12 +146,7 @@ class notes {
 
 dialect infer_dialect(line_reader& lines, const graph_read_options& options) {
   const input& content = lines.content();
-  const auto stated_separator = take_stated_separator(lines);
-  const auto separator = options.separator ? options.separator : stated_separator;
-  if (separator && (is_line_end(*separator) || *separator == '"' || *separator == '\0' ||
-                    is_digit(*separator))) {
-    content.fail(0, separator_name(*separator) + " cannot be a separator");
-  }
+  const auto separator = take_given_separator(lines, options.separator);
   const file_head head(lines);
   const reading table = best_reading(head, separator, options);
   if (options.columns) check_requested_columns(table, *options.columns, content);

@@ -2,7 +2,7 @@
 #include "graphs/dialect.hpp"
 #include "graphs/edge_scanner.hpp"
 #include "graphs/readers.hpp"
-#include "text/pipeline.hpp"
+#include "graphs/record_parser.hpp"
 #include "text/tokens.hpp"
 
 #include <fmt/core.h>
@@ -40,9 +40,7 @@ constexpr std::array<oddity_report, oddity_kinds> oddity_reports{{
 struct file_state {
   edge_totals totals;
   std::array<file_tally, oddity_kinds> oddities;
-  // A record that is still inside quotes, and its first line.
-  std::string open_record;
-  std::int64_t open_line = 0;
+  open_record open;
 };
 
 edge_totals measure(const id_batch& batch, bool with_bounds) {
@@ -57,34 +55,20 @@ edge_totals measure(const id_batch& batch, bool with_bounds) {
   return totals;
 }
 
-// Each chunk is scanned on the guess that it starts outside quotes. Placing it tells: if the guess
-// was wrong, it is scanned again behind the record that was left open. Only then is it delivered.
-class edge_list_parser final : public chunk_parser {
+class edge_list_parser final : public record_parser {
  public:
   edge_list_parser(const dialect& form, const graph_read_options& options, const input& content,
                    file_state& file, const batch_consumer& consume)
-      : form_(form), content_(content), file_(file), consume_(consume), scanner_(form, options) {}
+      : record_parser(content, form.separator, file.open),
+        form_(form),
+        content_(content),
+        file_(file),
+        consume_(consume),
+        scanner_(form, options) {}
 
   void parse(const chunk& piece) override {
     scanner_.scan(piece);
     totals_ = measure(scanner_.batch(), form_.stated.size.has_value());
-  }
-
-  void place(const chunk& piece) override {
-    if (file_.open_record.empty()) return record_scan(piece);
-    const bool closes = closes_open_record(piece);
-    file_.open_record += piece.text;
-    if (!closes) {
-      if (file_.open_record.size() > max_line_bytes) content_.fail(file_.open_line, quote_too_long);
-      return scanner_.clear();
-    }
-    joined_ = std::exchange(file_.open_record, {});
-    chunk whole = padded(joined_);
-    whole.unterminated = piece.unterminated;
-    whole.first_line = file_.open_line;
-    whole.lines = piece.first_line + piece.lines - file_.open_line;
-    parse(whole);
-    record_scan(whole);
   }
 
   void consume(const chunk& /*piece*/) override {
@@ -92,21 +76,9 @@ class edge_list_parser final : public chunk_parser {
   }
 
  private:
-  static chunk padded(std::string& text) {
-    text.append(chunk_padding, '\0');
-    return {.text = {text.data(), text.size() - chunk_padding}};
-  }
+  void discard() override { scanner_.clear(); }
 
-  // A short stand-in for the open record keeps the cost linear, however many chunks it spans.
-  bool closes_open_record(const chunk& piece) {
-    joined_ = fmt::format("\"\"{}\"\n{}", form_.separator, piece.text);
-    const chunk stand_in = padded(joined_);
-    record row;
-    split_record(stand_in.begin(), stand_in.end(), form_.separator, 0, row);
-    return row.end != record_end::open;
-  }
-
-  void record_scan(const chunk& piece) {
+  const char* accept(const chunk& piece) override {
     if (const auto& fault = scanner_.fault()) content_.fail(piece.line_of(fault->at), fault->cause);
     for (std::size_t kind = 0; kind < oddity_kinds; ++kind) {
       file_.oddities[kind].add(scanner_.oddities()[kind], piece);
@@ -116,10 +88,7 @@ class edge_list_parser final : public chunk_parser {
     all.has_zero = all.has_zero || totals_.has_zero;
     for (const int end : {0, 1})
       all.largest[end] = std::max(all.largest[end], totals_.largest[end]);
-    if (const char* const open = scanner_.open_record()) {
-      file_.open_record.assign(open, piece.end());
-      file_.open_line = piece.line_of(open);
-    }
+    return scanner_.open_record();
   }
 
   const dialect& form_;
@@ -128,7 +97,6 @@ class edge_list_parser final : public chunk_parser {
   const batch_consumer& consume_;
   edge_scanner scanner_;
   edge_totals totals_;
-  std::string joined_;
 };
 
 void report(std::vector<read_warning> warnings, const file_state& file,
@@ -156,7 +124,7 @@ graph_file_summary stream_edge_list(line_reader& lines, const graph_read_options
   parse_chunks(lines, options, [&] {
     return std::make_unique<edge_list_parser>(form, options, content, file, consume);
   });
-  if (!file.open_record.empty()) content.fail(file.open_line, "a quote is never closed");
+  file.open.refuse_at_end(content);
 
   count_verdict verdict = judge_counts(form.stated, file.totals, content);
   const std::int64_t size_line = form.stated.size ? form.stated.size->line : 0;

@@ -89,10 +89,7 @@ const char* edge_scanner::scan_line(const char* at) {
   std::string_view text(at, row_.next);
   while (!text.empty() && is_line_end(text.back())) text.remove_suffix(1);
   if (text.size() > max_line_bytes) throw text_fault{at, quote_too_long};
-  if (row_.end == record_end::stray_quote) {
-    throw text_fault{at,
-                     "a quote is never closed: the next one is on a later line, inside a field"};
-  }
+  if (row_.end == record_end::stray_quote) throw text_fault{at, stray_quote_cause};
   if (row_.spans_lines) note(oddity::line_break, text);
   if (row_.fields.size() == 1 && row_.width == 1 && form_.separator == '\t' && !form_.mostly_text &&
       text.find_first_not_of("0123456789 .") == std::string_view::npos) {

@@ -33,8 +33,6 @@ enum class oddity : std::uint8_t {
 };
 inline constexpr std::size_t oddity_kinds = std::size_t(oddity::line_break) + 1;
 
-inline constexpr const char* quote_too_long = "a quote is not closed within the limit of 256 MiB";
-
 class edge_scanner {
  public:
   edge_scanner(const dialect& form, const graph_read_options& options);

@@ -43,6 +43,19 @@ bool is_joined_mark(std::string_view line) {
   return is_letter(line[1]) || is_digit(line[1]) || line[1] == '_' || beyond_ascii;
 }
 
+std::optional<char> take_given_separator(line_reader& lines, std::optional<char> chosen) {
+  constexpr std::string_view key = "sep=";
+  const std::string_view line = lines.peek().value_or("");
+  if (line.size() == key.size() + 1 && line.starts_with(key)) {
+    chosen = chosen.value_or(line.back());
+    lines.next();
+  }
+  if (chosen && (is_line_end(*chosen) || *chosen == '"' || *chosen == '\0' || is_digit(*chosen))) {
+    lines.content().fail(0, separator_name(*chosen) + " cannot be a separator");
+  }
+  return chosen;
+}
+
 file_head::file_head(line_reader& lines) {
   while (const auto next = lines.peek()) {
     const std::string_view line = trimmed(*next);

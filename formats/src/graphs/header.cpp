@@ -18,34 +18,10 @@ using name_list = std::vector<std::string>;
 // More lines than this in the data's shape are data, whatever follows them.
 constexpr std::size_t most_titles_like_data = 4;
 
-bool is_word(std::string_view token) {
-  const auto in_word = [](char c) { return is_letter(c) || (c & 0x80) != 0; };
-  return std::ranges::any_of(token, in_word) && !is_numeric(token) &&
-         !read_id(token).is_missing() &&
-         !is_one_of(lower_case(token), {"inf", "-inf", "infinity"}) && !token.starts_with('{');
-}
-
 // No name, or one that pandas or R gives to a column of row names.
 bool is_unnamed(std::string_view name) {
   return name.starts_with("Unnamed: ") ||
          is_one_of(name, {"", "...1", "index", "rownames", "edge_id"});
-}
-
-// Numbers from the first row on, missing values and a rare stray aside.
-bool is_number_column(row_span rows, std::size_t column) {
-  constexpr std::size_t numbers_per_stray = 10;
-  std::size_t numbers = 0;
-  std::size_t strays = 0;
-  for (const sample_row& row : rows) {
-    const std::string_view token = row[column].text;
-    if (is_numeric(token)) {
-      ++numbers;
-    } else if (!token.empty() && !read_id(token).is_missing()) {
-      if (numbers == 0) return false;
-      ++strays;
-    }
-  }
-  return numbers > 0 && strays * numbers_per_stray <= numbers;
 }
 
 bool is_words_above_numbers(const name_list& names, row_span below) {
@@ -176,15 +152,6 @@ std::optional<table_header> find_unmarked_header(row_span rows, char separator,
   return header_at(rows, named ? *named : *unnamed, separator);
 }
 
-// The names behind a comment mark, which need not be separated as the data is.
-name_list marked_names(std::string_view comment, char separator) {
-  comment.remove_prefix(std::min(comment.find_first_not_of("#% "), comment.size()));
-  std::string_view after_label = comment;
-  if (take_word(after_label).ends_with(':')) comment = trimmed(after_label);
-  const char used = contains(comment, separator) ? separator : blanks;
-  return split_names(comment, used);
-}
-
 std::optional<table_header> find_marked_header(const file_head& head, row_span rows, char separator,
                                                const graph_read_options& options) {
   const std::size_t most_above = count_candidates(rows);
@@ -247,6 +214,37 @@ std::size_t usual_width(row_span rows) {
     if (count >= counts[usual]) usual = row.width;
   }
   return usual;
+}
+
+bool is_word(std::string_view token) {
+  const auto in_word = [](char c) { return is_letter(c) || (c & 0x80) != 0; };
+  return std::ranges::any_of(token, in_word) && !is_numeric(token) &&
+         !read_id(token).is_missing() &&
+         !is_one_of(lower_case(token), {"inf", "-inf", "infinity"}) && !token.starts_with('{');
+}
+
+bool is_number_column(row_span rows, std::size_t column) {
+  constexpr std::size_t numbers_per_stray = 10;
+  std::size_t numbers = 0;
+  std::size_t strays = 0;
+  for (const sample_row& row : rows) {
+    const std::string_view token = row[column].text;
+    if (is_numeric(token)) {
+      ++numbers;
+    } else if (!token.empty() && !read_id(token).is_missing()) {
+      if (numbers == 0) return false;
+      ++strays;
+    }
+  }
+  return numbers > 0 && strays * numbers_per_stray <= numbers;
+}
+
+name_list marked_names(std::string_view comment, char separator) {
+  comment.remove_prefix(std::min(comment.find_first_not_of("#% "), comment.size()));
+  std::string_view after_label = comment;
+  if (take_word(after_label).ends_with(':')) comment = trimmed(after_label);
+  const char used = contains(comment, separator) ? separator : blanks;
+  return split_names(comment, used);
 }
 
 bool is_numeric(std::string_view token) {

@@ -41,6 +41,15 @@ std::optional<std::size_t> find_column(std::span<const std::string> names, std::
 // The most common width of a row; 0 if there are none.
 std::size_t usual_width(std::span<const sample_row> rows);
 
+// Whether the token has a letter, and is neither a number nor a missing value.
+bool is_word(std::string_view token);
+
+// Numbers from the first row on, missing values and a rare stray aside.
+bool is_number_column(std::span<const sample_row> rows, std::size_t column);
+
+// The names behind a comment mark, which need not be separated as the data is.
+std::vector<std::string> marked_names(std::string_view comment, char separator);
+
 // Whether the token is a number of any kind, with a decimal point or comma.
 bool is_numeric(std::string_view token);
 

@@ -12,6 +12,10 @@ namespace skerry::detail {
 // The separator that stands for any run of spaces and tabs.
 inline constexpr char blanks = ' ';
 
+inline constexpr const char* quote_too_long = "a quote is not closed within the limit of 256 MiB";
+inline constexpr const char* stray_quote_cause =
+    "a quote is never closed: the next one is on a later line, inside a field";
+
 struct field {
   // Without the quotes or the spaces around it. A quote inside quotes is still doubled.
   std::string_view text;
