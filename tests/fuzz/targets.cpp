@@ -1,5 +1,6 @@
 #include "fuzz/targets.hpp"
 
+#include <skerry/formats/detail/column_file.hpp>
 #include <skerry/formats/detail/graph_stream.hpp>
 #include <skerry/formats/matrices.hpp>
 
@@ -9,6 +10,7 @@
 #include <array>
 #include <atomic>
 #include <string>
+#include <vector>
 
 namespace skerry::test {
 namespace {
@@ -59,6 +61,20 @@ std::string describe_dense(const std::string& path, const graph_read_options& op
   require(std::ssize(matrix.values) == std::int64_t{matrix.rows} * matrix.columns,
           "values that do not fill the shape");
   return std::to_string(hash_of<T>(matrix.values));
+}
+
+std::string describe_column(const std::string& path, const graph_read_options& options) {
+  detail::column_read_options reading;
+  static_cast<read_options&>(reading) = options;
+  const auto [column, weights] = options.columns.value_or(std::array<std::string, 2>{"1"});
+  reading.column = column;
+  if (!weights.empty()) reading.weights = weights;
+  std::vector<double> numbers;
+  detail::column_file(path, reading).stream([&](auto values, auto their_weights) {
+    require(their_weights.size() == (reading.weights ? values.size() : 0), "unpaired weights");
+    numbers.insert(numbers.end(), values.begin(), values.end());
+  });
+  return std::to_string(hash_of<double>(numbers));
 }
 
 using reader = std::string (*)(const std::string&, const graph_read_options&);
@@ -149,18 +165,28 @@ void vector(std::string_view bytes) {
         bytes.size() % 2 == 0 ? describe_dense<double> : describe_dense<std::complex<float>>);
 }
 
+void column(std::string_view bytes) {
+  constexpr std::array<std::array<const char*, 2>, 5> choices{
+      {{"1", ""}, {"2", ""}, {"2", "1"}, {"fare", ""}, {"1", "fare"}}};
+  const auto [values, weights] = choices[bytes.size() % choices.size()];
+  graph_read_options options;
+  options.columns = {values, weights};
+  check(bytes, describe_column, options);
+}
+
 // The seeds make this one explore gzip and the archives.
 void packing(std::string_view bytes) { check(bytes, describe_graph); }
 
 }  // namespace
 
 std::span<const fuzz_target> fuzz_targets() {
-  static constexpr std::array<fuzz_target, 8> targets{{{"edge_list", edge_list},
+  static constexpr std::array<fuzz_target, 9> targets{{{"edge_list", edge_list},
                                                        {"metis", graph_as<graph_format::metis>},
                                                        {"dimacs", graph_as<graph_format::dimacs>},
                                                        {"matrix_market", matrix_market},
                                                        {"npy", npy},
                                                        {"vector", vector},
+                                                       {"column", column},
                                                        {"packing", packing},
                                                        {"rle", rle}}};
   return targets;
