@@ -1,4 +1,4 @@
-// The flags that override what is inferred from a graph file. See command_line.hpp on including it.
+// The flags that override what is inferred from a file. See command_line.hpp on including it.
 #pragma once
 
 #include "common/command_line.hpp"
@@ -26,17 +26,13 @@ inline std::array<std::string, 2> parse_columns(const std::string& text) {
   return {text.substr(0, text.find(',')), text.substr(text.find(',') + 1)};
 }
 
-// Returns the flags that it adds.
-inline std::vector<CLI::Option*> add_reading_flags(CLI::App& command,
-                                                   detail::graph_read_options& reading) {
-  using enum detail::graph_format;
+inline constexpr const char* overrides_group = "Overriding what is inferred from a file";
+
+// For any table in text. Returns the flags that it adds.
+template <class Reading>
+std::vector<CLI::Option*> add_table_flags(CLI::App& command, Reading& reading,
+                                          const std::string& without_header) {
   std::vector<CLI::Option*> flags{
-      add_choice(command, "--format", reading.format, "The kind of file",
-                 {{"edges", edge_list},
-                  {"mtx", matrix_market},
-                  {"metis", metis},
-                  {"dimacs", dimacs},
-                  {"npy", npy}}),
       command
           .add_option_function<std::string>(
               "--separator",
@@ -45,21 +41,40 @@ inline std::vector<CLI::Option*> add_reading_flags(CLI::App& command,
           ->type_name("S"),
       command.add_flag_callback(
           "--header", [&] { reading.header = true; }, "The first line names the columns"),
-      command
-          .add_flag_callback(
-              "--no-header", [&] { reading.header = false; }, "The first line is an edge")
+      command.add_flag_callback(
+                 "--no-header", [&] { reading.header = false; }, without_header)
           ->excludes("--header"),
       add_number(command, "--skip", reading.skip, "Pass over the first N lines", 0),
-      command
-          .add_option_function<std::string>(
-              "--columns", [&](const std::string& text) { reading.columns = parse_columns(text); },
-              "The columns of an edge's ends, by name or by number from 1")
-          ->type_name("A,B"),
-      add_choice(command, "--ids", reading.text_ids,
-                 "With text, every id is its exact bytes, even one that spells a number",
-                 {{"auto", false}, {"text", true}}),
   };
-  for (CLI::Option* flag : flags) flag->group("Overriding what is inferred from a file");
+  for (CLI::Option* flag : flags) flag->group(overrides_group);
+  return flags;
+}
+
+// For a graph file. Returns the flags that it adds.
+inline std::vector<CLI::Option*> add_reading_flags(CLI::App& command,
+                                                   detail::graph_read_options& reading) {
+  using enum detail::graph_format;
+  auto flags = add_table_flags(command, reading, "The first line is an edge");
+  flags.insert(
+      flags.end(),
+      {
+          add_choice(command, "--format", reading.format, "The kind of file",
+                     {{"edges", edge_list},
+                      {"mtx", matrix_market},
+                      {"metis", metis},
+                      {"dimacs", dimacs},
+                      {"npy", npy}}),
+          command
+              .add_option_function<std::string>(
+                  "--columns",
+                  [&](const std::string& text) { reading.columns = parse_columns(text); },
+                  "The columns of an edge's ends, by name or by number from 1")
+              ->type_name("A,B"),
+          add_choice(command, "--ids", reading.text_ids,
+                     "With text, every id is its exact bytes, even one that spells a number",
+                     {{"auto", false}, {"text", true}}),
+      });
+  for (CLI::Option* flag : flags) flag->group(overrides_group);
   return flags;
 }
 

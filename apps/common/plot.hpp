@@ -1,0 +1,34 @@
+// Charts as SVG documents that stand alone.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace skerry::app {
+
+struct tick {
+  // From 0 at the start of the axis to 1 at its end.
+  double place = 0;
+  std::string text;
+};
+
+struct axis {
+  std::string title;
+  std::vector<tick> ticks;
+};
+
+// A few round numbers along an axis that runs from `low` to a greater `high`.
+std::vector<tick> round_ticks(double low, double high, bool whole_numbers = false);
+
+struct bar_chart {
+  std::string title;
+  axis across;
+  std::string height_title;
+  // The bars are equally wide. Of several too thin to see, the tallest stands for all.
+  std::vector<double> heights;
+};
+
+// The text may be any bytes.
+std::string as_svg(const bar_chart& chart);
+
+}  // namespace skerry::app
