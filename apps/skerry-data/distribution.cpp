@@ -1,5 +1,6 @@
 #include "skerry-data/distribution.hpp"
 
+#include "common/bars.hpp"
 #include "common/text.hpp"
 
 #include <fmt/core.h>
@@ -27,32 +28,34 @@ std::string statistics(const distribution& counts) {
                      with_commas(counts.rbegin()->first));
 }
 
-void draw_bars(app::report& report, const distribution& counts) {
-  constexpr std::int64_t longest_bar = 40;
+std::vector<app::bar> doubling_ranges(const distribution& counts) {
   // Range k holds the values of k bits.
   distribution ranges;
   for (const auto& [value, count] : counts) ranges[std::bit_width(std::uint64_t(value))] += count;
-  const std::int64_t most = std::ranges::max(ranges | std::views::values);
-  const auto name = [](std::int64_t bits) {
-    const std::int64_t end = std::int64_t{1} << bits;
-    return bits < 2 ? with_commas(bits) : with_commas(end / 2) + "-" + with_commas(end - 1);
-  };
+  std::vector<app::bar> bars;
   for (const auto& [bits, count] : ranges) {
-    report.line("",
-                fmt::format("{:>{}}  {:>{}}  {}", name(bits), name(ranges.rbegin()->first).size(),
-                            with_commas(count), with_commas(most).size(),
-                            std::string((count * longest_bar + most - 1) / most, '#')));
+    const std::int64_t end = std::int64_t{1} << bits;
+    bars.push_back(
+        {bits < 2 ? with_commas(bits) : with_commas(end / 2) + "-" + with_commas(end - 1),
+         static_cast<double>(count), with_commas(count)});
   }
+  return bars;
 }
 
 }  // namespace
+
+distribution with_zeros(distribution counts, std::int64_t total) {
+  for (const auto& [value, count] : counts) total -= count;
+  if (total > 0) counts[0] = total;
+  return counts;
+}
 
 void report_distribution(app::report& report, const std::string& key, std::string_view label,
                          const distribution& counts) {
   report[key] = counts;
   if (counts.empty()) return;
   report.line(label, statistics(counts));
-  draw_bars(report, counts);
+  for (const std::string& line : app::draw_bars(doubling_ranges(counts))) report.line("", line);
 }
 
 }  // namespace skerry::data

@@ -3,27 +3,17 @@
 
 #include "common/report.hpp"
 
+#include <skerry/detail/distribution.hpp>
+
 #include <cstdint>
-#include <map>
-#include <ranges>
 #include <string>
 
 namespace skerry::data {
 
-using distribution = std::map<std::int64_t, std::int64_t>;
+using detail::distribution;
 
-// The distribution over `total` items, of which `values` has all but some that are 0.
-template <std::ranges::range Values>
-distribution distribution_of(Values&& values, std::int64_t total) {
-  distribution counts;
-  for (const std::int64_t value : values) {
-    if (value == 0) continue;
-    ++counts[value];
-    --total;
-  }
-  if (total > 0) counts[0] = total;
-  return counts;
-}
+// Adds a count for 0, of as many of `total` items as have no other value.
+distribution with_zeros(distribution counts, std::int64_t total);
 
 // In the JSON, `key` lists [value, count] in rising order. The summary has bars for ranges that
 // double.

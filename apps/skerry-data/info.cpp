@@ -11,6 +11,7 @@
 
 #include <algorithm>
 #include <mutex>
+#include <ranges>
 #include <set>
 
 namespace skerry::data {
@@ -32,9 +33,13 @@ void report_format(app::report& report, const detail::data_file& file) {
   report.line("format", name);
 }
 
-void verify(app::report& report, const distribution& found, const distribution& expected) {
-  report.verified("a plain count",
-                  found == expected ? std::nullopt : std::optional("the distributions differ"));
+// `values` are those of all `total` items but some that are 0.
+void verify(app::report& report, const distribution& found, std::ranges::range auto values,
+            std::int64_t total) {
+  distribution expected;
+  for (const std::int64_t value : values) ++expected[value];
+  const bool same = found == with_zeros(std::move(expected), total);
+  report.verified("a plain count", same ? std::nullopt : std::optional("the distributions differ"));
 }
 
 void describe_graph(const app::common_options& common, detail::data_file file,
@@ -72,10 +77,10 @@ void describe_graph(const app::common_options& common, detail::data_file file,
   report.line("vertices", with_commas(vertices));
   report.line("edges", fmt::format("{} ({})", with_commas(summary.edges),
                                    app::counted(loops, "loop", "loops")));
-  const distribution counts = distribution_of(degrees, vertices);
+  const distribution counts =
+      with_zeros(detail::distribution_of<std::int64_t>(common.host(), degrees), vertices);
   report_distribution(report, "degrees", "degree", counts);
-  if (common.verify)
-    verify(report, counts, distribution_of(degrees_by_name | std::views::values, vertices));
+  if (common.verify) verify(report, counts, degrees_by_name | std::views::values, vertices);
 }
 
 // The lengths of the rows once duplicates are summed, less some that are empty.
@@ -104,8 +109,9 @@ void describe_matrix(const app::common_options& common, detail::matrix_file& fil
                      app::report& report) {
   const detail::matrix_kind kind = file.kind();
   const auto matrix = file.read_sparse<T>();
-  const distribution counts =
-      distribution_of(row_lengths(common.host(), matrix.borrow()), matrix.rows);
+  const cpu host = common.host();
+  const distribution counts = with_zeros(
+      detail::distribution_of<std::int64_t>(host, row_lengths(host, matrix.borrow())), matrix.rows);
   std::int64_t nonzeros = 0;
   for (const auto& [length, rows] : counts) nonzeros += length * rows;
 
@@ -129,7 +135,7 @@ void describe_matrix(const app::common_options& common, detail::matrix_file& fil
     rows[matrix.row_indices[i]].insert(matrix.column_indices[i]);
   }
   const auto length = [](const auto& row) { return std::ssize(row.second); };
-  verify(report, counts, distribution_of(rows | std::views::transform(length), matrix.rows));
+  verify(report, counts, rows | std::views::transform(length), matrix.rows);
 }
 
 }  // namespace

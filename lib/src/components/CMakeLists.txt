@@ -4,4 +4,4 @@ skerry_library(
   GPU unite_gpu.cu unite_around_giant.cu unite_by_larger_end.cu unite_windows.cu
   PORTABLE components.cpp hook_jump.cpp sizes.cpp symmetric.cpp
   PUBLIC skerry_graph
-  PRIVATE skerry_internals)
+  PRIVATE skerry_histogram skerry_internals)

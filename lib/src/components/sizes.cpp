@@ -1,34 +1,39 @@
 // The distribution of component sizes.
 #include <skerry/components.hpp>
+#include <skerry/detail/distribution.hpp>
 
 #include "backend/portable.hpp"
 
-#include <map>
+#include <algorithm>
 
 namespace skerry {
 namespace detail {
 namespace {
 
-// Adds 1 to `counts[key_of(i)]` for each i below `count` whose key is not negative. A thread adds
-// up repeats of a key by itself, so one key that most items share is not fought over.
-template <class Key>
-void count_keys(const this_backend& on, std::int64_t count, int* counts, const Key& key_of) {
-  for_each_range(on, count, 4 * items_per_thread,
-                 [=] SKERRY_PORTABLE(std::int64_t first, std::int64_t last) {
-                   int held = 0;
-                   int repeats = 0;
-                   for (std::int64_t i = first; i < last; ++i) {
-                     const int key = key_of(i);
-                     if (key < 0) continue;
-                     if (key != held && repeats > 0) {
-                       relaxed_atomics::fetch_add(counts + held, repeats);
-                       repeats = 0;
-                     }
-                     held = key;
-                     ++repeats;
-                   }
-                   if (repeats > 0) relaxed_atomics::fetch_add(counts + held, repeats);
-                 });
+// For each vertex, how many others have it as their label. A thread adds up repeats of a label by
+// itself, so a giant component's count is not fought over. A histogram of the labels would be
+// slower: its counts are twice as wide, and it could not pass over the singletons.
+array<vertex_t, this_backend> count_followers(const this_backend& on,
+                                              view<const vertex_t, this_backend> labels) {
+  auto counts = zeros<vertex_t>(on, labels.size());
+  vertex_t* followers = counts.data();
+  const vertex_t* label = labels.data();
+  const auto count_range = [=] SKERRY_PORTABLE(std::int64_t first, std::int64_t last) {
+    vertex_t held = 0;
+    vertex_t repeats = 0;
+    for (std::int64_t v = first; v < last; ++v) {
+      if (label[v] == v) continue;
+      if (label[v] != held && repeats > 0) {
+        relaxed_atomics::fetch_add(followers + held, repeats);
+        repeats = 0;
+      }
+      held = label[v];
+      ++repeats;
+    }
+    if (repeats > 0) relaxed_atomics::fetch_add(followers + held, repeats);
+  };
+  for_each_range(on, std::ssize(labels), 4 * items_per_thread, count_range);
+  return counts;
 }
 
 }  // namespace
@@ -49,37 +54,16 @@ std::vector<size_count> size_distribution(const B& on,
                       ", is not the smallest vertex of a component");
   }
 
-  auto follower_counts = zeros<int>(on, vertices);
-  int* followers = follower_counts.data();
-  count_keys(on, vertices, followers,
-             [=] SKERRY_PORTABLE(std::int64_t v) { return label[v] == v ? -1 : label[v]; });
-
-  // Small sizes are counted in a table. Few components can be larger, so those are listed.
-  constexpr int small_sizes = 4096;
-  auto small_counts = zeros<int>(on, small_sizes);
-  auto large_count = zeros<int>(on, 1);
-  array<int, B> large_sizes(on, vertices / small_sizes);
-  int* listed = large_count.data();
-  int* list = large_sizes.data();
-  count_keys(on, vertices, small_counts.data(), [=] SKERRY_PORTABLE(std::int64_t v) {
-    if (label[v] != v) return -1;
-    const int size = followers[v] + 1;
-    if (size < small_sizes) return size;
-    list[relaxed_atomics::fetch_add(listed, 1)] = size;
-    return -1;
-  });
-  large_sizes.truncate(read_item(on, listed));
-
-  std::map<std::int64_t, std::int64_t, std::greater<>> counts;
-  for (const int size : to_host(on, large_sizes)) ++counts[size];
-  const auto table = to_host(on, small_counts);
-  for (int size = 1; size < small_sizes; ++size) {
-    if (table[size] > 0) counts[size] = table[size];
+  std::vector<size_count> sizes;
+  std::int64_t singletons = vertices;
+  for (const auto& [followers, count] :
+       distribution_of<vertex_t>(on, count_followers(on, labels))) {
+    sizes.push_back({followers + 1, count});
+    singletons -= (followers + 1) * count;
   }
-  std::vector<size_count> distribution;
-  distribution.reserve(counts.size());
-  for (const auto& [size, count] : counts) distribution.push_back({size, count});
-  return distribution;
+  std::ranges::reverse(sizes);
+  if (singletons > 0) sizes.push_back({1, singletons});
+  return sizes;
 }
 
 template std::vector<size_count> size_distribution(const detail::this_backend&,
