@@ -28,3 +28,6 @@ add_dependencies(hardship_test ccomp skerry-data spmv-chain)
 
 skerry_test(device_deque SOURCES device_deque_test.cpp LINK skerry_app_testing)
 add_dependencies(device_deque_test device-deque)
+
+skerry_test(histogram_app SOURCES histogram_app_test.cpp LINK skerry_app_testing)
+add_dependencies(histogram_app_test histogram)

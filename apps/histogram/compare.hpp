@@ -1,0 +1,30 @@
+// `--compare`: every way of counting the same values, timed.
+#pragma once
+
+#include "common/report.hpp"
+#include "histogram/tally.hpp"
+
+#include <span>
+#include <string>
+#include <vector>
+
+namespace skerry::histogram_app {
+
+struct trial {
+  std::string backend;
+  std::string method;
+  double ms = 0;
+  bool agrees = false;
+};
+
+// Every strategy on `on` and, when that is a GPU, CUB and the CPU's default. Weights play no part.
+template <sample T>
+std::vector<trial> run_trials(const cpu& host, const any_backend& on, std::span<const T> values,
+                              const result& expected);
+
+void report_trials(app::report& report, const std::vector<trial>& trials);
+
+// The trials as a table, for values of so many bytes.
+std::string trial_table(const std::vector<trial>& trials, std::size_t bytes);
+
+}  // namespace skerry::histogram_app
