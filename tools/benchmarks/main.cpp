@@ -11,11 +11,15 @@ namespace {
 
 using namespace skerry::benchmarks;
 
-void utilities(const skerry::cpu& host) { rle(host); }
+void utilities(const skerry::cpu& host) {
+  rle(host);
+  histograms(host);
+}
 
 #if SKERRY_HAS_CUDA
 void utilities(const skerry::gpu& device) {
   rle(device);
+  histograms(device);
   deque_layouts(device);
 }
 #endif

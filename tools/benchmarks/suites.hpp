@@ -10,12 +10,14 @@ namespace skerry::benchmarks {
 
 void components(const cpu& host);
 void products(const cpu& host);
+void histograms(const cpu& host);
 void rle(const cpu& host);
 
 #if SKERRY_HAS_CUDA
 void components(const gpu& device);
 void products(const gpu& device);
 void rle(const gpu& device);
+void histograms(const gpu& device);
 void deque_layouts(const gpu& device);
 
 // The milliseconds that the device needs to read this many bytes once, and do nothing else.
