@@ -3,6 +3,8 @@
 
 #include "support/backends.hpp"
 
+#include <cmath>
+
 namespace skerry::test {
 namespace {
 
@@ -40,6 +42,14 @@ TYPED_TEST(library_page_test, run_length_encoding) {
   EXPECT_EQ(to_host(on, encoded.lengths), (std::vector<std::uint32_t>{3, 1, 2}));
   EXPECT_EQ(to_host(on, restored), keys);
   EXPECT_EQ(count, 3);
+}
+
+TYPED_TEST(library_page_test, histograms) {
+  using B = TypeParam;
+  const auto& on = this->on();
+#include "example_5.inc"
+  EXPECT_EQ((binned<std::uint64_t>{bins, below, above, nan}),
+            (binned<std::uint64_t>{{2, 1, 0, 1}, 0, 1, 1}));
 }
 
 }  // namespace
