@@ -12,6 +12,7 @@
 #include <cstring>
 #include <functional>
 #include <numeric>
+#include <utility>
 
 namespace skerry::detail {
 namespace {
@@ -97,6 +98,11 @@ void add_in_lanes(const batch& values, part own, Amounts amounts, typename Amoun
   constexpr int lanes = 4;
   std::vector<std::array<typename Amounts::type, lanes>> copies(values.slots);
   for_each_block(values, own, [&](std::int64_t first, const int* slots, int count) {
+    // A block that is all one run is counted at once.
+    if (std::same_as<Amounts, ones> && std::equal(slots + 1, slots + count, slots)) {
+      copies[slots[0]][0] += count;
+      return;
+    }
     int i = 0;
     for (; i + lanes <= count; i += lanes) {
       for (int lane = 0; lane < lanes; ++lane) {
@@ -110,39 +116,48 @@ void add_in_lanes(const batch& values, part own, Amounts amounts, typename Amoun
   }
 }
 
+// Sums on their way to the shared amounts.
+template <class Amount, int Size>
+struct entries {
+  std::array<int, Size + prefetch_distance> slots{};
+  std::array<Amount, Size> sums{};
+
+  void add_to(Amount* shared, int count) const {
+    for (int i = 0; i < count; ++i) {
+      __builtin_prefetch(shared + slots[i + prefetch_distance], 1);
+      if (sums[i] != 0) relaxed_atomics::fetch_add(shared + slots[i], sums[i]);
+    }
+  }
+};
+
 // A slot reaches the shared amounts only when another takes its place in the thread's cache, so
 // threads seldom meet at a popular one.
 template <class Amounts>
 void add_through_cache(const batch& values, part own, std::int64_t thread, Amounts amounts,
                        typename Amounts::type* shared) {
   using amount = Amounts::type;
-  struct entry {
-    int slot = 0;
-    amount sum = 0;
-  };
   constexpr int place_bits = 10;
   // Two popular slots that share a place in one thread's cache seldom do in another's.
   const auto scatter = static_cast<std::uint32_t>(0x9E3779B1U + 0x3C6EF372U * thread);
-  std::array<entry, 1 << place_bits> cache{};
-  std::array<entry, block_values + prefetch_distance> evicted{};
+  entries<amount, 1 << place_bits> cache;
+  entries<amount, block_values> evicted;
   for_each_block(values, own, [&](std::int64_t first, const int* slots, int count) {
     int leaving = 0;
+    // Hits cannot be foreseen, so nothing here branches on them.
     for (int i = 0; i < count; ++i) {
-      entry& place = cache[(slots[i] * scatter) >> (32 - place_bits)];
-      const std::array<amount, 2> kept{0, place.sum};
-      const bool hit = place.slot == slots[i];
-      evicted[leaving] = place;
-      leaving += int{!hit};
-      place = {slots[i], kept[hit] + amounts[first + i]};
+      const std::uint32_t place = (slots[i] * scatter) >> (32 - place_bits);
+      const int slot = std::exchange(cache.slots[place], slots[i]);
+      const amount sum = cache.sums[place];
+      const std::uint64_t kept_bits = -std::uint64_t{slot == slots[i]};
+      cache.sums[place] =
+          std::bit_cast<amount>(std::bit_cast<std::uint64_t>(sum) & kept_bits) + amounts[first + i];
+      evicted.slots[leaving] = slot;
+      evicted.sums[leaving] = sum;
+      leaving += int{slot != slots[i]};
     }
-    for (int i = 0; i < leaving; ++i) {
-      __builtin_prefetch(shared + evicted[i + prefetch_distance].slot, 1);
-      relaxed_atomics::fetch_add(shared + evicted[i].slot, evicted[i].sum);
-    }
+    evicted.add_to(shared, leaving);
   });
-  for (const auto& [slot, sum] : cache) {
-    if (sum != 0) relaxed_atomics::fetch_add(shared + slot, sum);
-  }
+  cache.add_to(shared, 1 << place_bits);
 }
 
 // How many tables, `shared` among them, fit the budget and repay their clearing and merging.
