@@ -1,5 +1,8 @@
 """Writes the answers that edges_test.cpp expects: python numpy_answers.py > numpy_answers.tsv"""
 
+from collections.abc import Iterable
+from typing import Any
+
 import numpy as np
 
 # Type, bins, the range of the values, and whether that range is given or left to the data.
@@ -23,7 +26,9 @@ CASES = [
 ]
 
 
-def values_at_edges(dtype, bins, low, high, limits):
+def values_at_edges(
+    dtype: str, bins: int, low: float, high: float, limits: tuple[float, float] | None
+) -> Any:
     """The ends of the range, and the values at each edge and on either side of it."""
     ends = np.array([low, high], dtype)
     edges = np.histogram_bin_edges(ends, bins, limits)
@@ -35,7 +40,7 @@ def values_at_edges(dtype, bins, low, high, limits):
     return np.unique(np.concatenate([ends, np.array(near, dtype)]))
 
 
-def words(numbers):
+def words(numbers: Iterable[object]) -> str:
     return " ".join(map(str, numbers))
 
 

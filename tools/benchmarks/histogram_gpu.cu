@@ -11,8 +11,10 @@ constexpr int timed_runs = 9;
 template <sample T>
 baselines::timed_counts run_cub(const gpu& device, const histogram_workload& work,
                                 view<const T, gpu> values, int runs) {
-  return baselines::cub_histogram_even(device, values, work.bins, work.low, work.high, runs)
-      .value();
+  const auto cub =
+      baselines::cub_histogram_even(device, values, work.bins, work.low, work.high, runs);
+  if (!cub) throw error(std::string("CUB cannot count ") + work.name);
+  return *cub;
 }
 
 // Bytes must reach a percentage of the floor's speed, and the others a multiple of CUB's.

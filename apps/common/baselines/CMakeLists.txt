@@ -5,6 +5,7 @@ else()
   add_library(skerry_rle_baseline INTERFACE)
 endif()
 target_include_directories(skerry_rle_baseline INTERFACE ${CMAKE_CURRENT_SOURCE_DIR}/..)
+
 if(SKERRY_HAS_CUDA)
   skerry_library(histogram_baseline GPU cub_histogram.cu PUBLIC skerry_backend PRIVATE skerry_internals)
   target_include_directories(skerry_histogram_baseline PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}/..)

@@ -211,9 +211,9 @@ class inference {
 
   [[nodiscard]] std::size_t resolve(const std::string& column) const {
     const name_list& names = layout_.names;
-    const auto number = read_count(column);
-    if (number > 0 && (data().empty() || std::cmp_less_equal(*number, layout_.width))) {
-      return *number - 1;
+    const std::int64_t number = read_count(column).value_or(0);
+    if (number > 0 && (data().empty() || std::cmp_less_equal(number, layout_.width))) {
+      return number - 1;
     }
     if (const auto found = find_column(names, column)) {
       if (std::ranges::count(names, names[*found]) == 1) return *found;
@@ -221,7 +221,7 @@ class inference {
                     fmt::format("several columns are named {}; give one by number", quote(column)));
     }
     if (rows_.empty()) return 0;
-    if (number) {
+    if (is_digits(column)) {
       content_.fail(0, fmt::format("there is no column {}: split at {}, the table has {}, numbered "
                                    "from 1",
                                    column, separator_name(layout_.separator),
