@@ -28,6 +28,15 @@ bool is_plain_words(const sample_row& row) {
          !is_digit(row.text.front()) && std::ranges::none_of(row.fields, is_numeric, &field::text);
 }
 
+// Such as `country,2019,2020`.
+bool names_years(const sample_row& row) {
+  constexpr std::size_t year_digits = 4;
+  const auto year = [&](std::size_t column) {
+    return row[column].text.size() == year_digits ? read_count(row[column].text).value_or(0) : 0;
+  };
+  return row.width > 2 && year(row.width - 2) > 0 && year(row.width - 1) == year(row.width - 2) + 1;
+}
+
 class inference {
  public:
   inference(line_reader& lines, const column_read_options& options, std::optional<char> separator)
@@ -114,7 +123,7 @@ class inference {
            std::ranges::all_of(rows_[row].fields, is_numeric, &field::text);
   }
 
-  // Words above numbers, or the names that pandas gives to columns that have none.
+  // Words above numbers, years, or the names that pandas gives to columns that have none.
   [[nodiscard]] bool looks_like_header(std::size_t index) const {
     const sample_row& row = rows_[index];
     const auto has_index = [](const sample_row& each) { return !each[0].text.empty(); };
@@ -122,6 +131,7 @@ class inference {
       return std::ranges::all_of(below(index), has_index);
     }
     if (is_numeric(row[0].text)) return false;
+    if (names_years(row) && std::ranges::none_of(below(index), names_years)) return true;
     const auto number = read_count(options_.column).value_or(0);
     for (std::size_t column = 0; column < row.fields.size(); ++column) {
       const bool is_wanted = std::int64_t(column) + 1 == number;

@@ -74,6 +74,13 @@ TEST(column_file, reads_a_single_column) {
   EXPECT_THAT(read("", "fare").values, IsEmpty());
 }
 
+TEST(column_file, takes_years_for_names) {
+  for (const char* name : {"3", "2020"}) {
+    EXPECT_EQ(read("land,2019,2020\nash,1,2\nelm,3,4\n", name).values, (numbers{2, 4}));
+  }
+  EXPECT_EQ(read("ash,2019,2020\nelm,1999,2000\n", "3").values, (numbers{2020, 2000}));
+}
+
 TEST(column_file, reports_what_is_missing_or_skipped) {
   const column found = read("v,w\n#N/A,1\n,2\n3,NA\nnan,4\n#5,6\n7,8,9\n", "v", [] {
     detail::column_read_options options;
