@@ -183,9 +183,9 @@ class inference {
     const bool spaced = layout_.separator == blanks;
     if (width == 0 || (spaced ? header.width == width : header.fields.size() >= width)) return;
     const auto first_of = [&](std::size_t row) { return data()[row][0]; };
-    const bool row_names = (header[0].quoted && first_of(0).quoted) ||
-                           (data().size() > 2 && first_of(0).text == "1" &&
-                            first_of(1).text == "2" && first_of(2).text == "3");
+    const bool numbered = data().size() > 2 && first_of(0).text == "1" && first_of(1).text == "2" &&
+                          first_of(2).text == "3" && !may_have_decimal_commas();
+    const bool row_names = (header[0].quoted && first_of(0).quoted) || numbered;
     if (header.width + 1 != width || !row_names) {
       content_.fail(header.line,
                     fmt::format("split at {}, the header has {} but the data has {}; {}",
@@ -210,10 +210,15 @@ class inference {
     layout_.starts_with_text = 2 * std::ranges::count_if(data(), text_first) > std::ssize(data());
   }
 
+  // Whether each line that was split at commas could as well be one number, such as `1,5`.
+  [[nodiscard]] bool may_have_decimal_commas() const {
+    return layout_.separator == ',' && !data().empty() &&
+           std::ranges::all_of(data(), is_numeric, &sample_row::text);
+  }
+
   void doubt_commas() {
-    const auto is_one_number = [](const sample_row& row) { return is_numeric(row.text); };
-    if (layout_.separator == ',' && layout_.names.size() < 2 && !data().empty() &&
-        options_.column == "1" && !options_.weights && std::ranges::all_of(data(), is_one_number)) {
+    if (layout_.names.size() < 2 && options_.column == "1" && !options_.weights &&
+        may_have_decimal_commas()) {
       note(data().front().line,
            "read the commas as separators; for decimal commas, pass --separator semicolon");
     }

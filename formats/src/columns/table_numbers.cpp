@@ -175,10 +175,11 @@ class table_parser final : public record_parser {
       return read_real<double>(token, remarks_[underflow]);
     }
     if (!semicolons || !is_numeric(token)) {
-      throw text_fault{&token.front(),
-                       quote(token) +
-                           " is not a number; a comma may be a decimal point only under "
-                           "--separator semicolon, and never groups thousands"};
+      const char* const hint = is_letter(token.front())
+                                   ? ""
+                                   : "; a comma may be a decimal point only under --separator "
+                                     "semicolon, and never groups thousands";
+      throw text_fault{&token.front(), quote(token) + " is not a number" + hint};
     }
     remarks_[decimal_comma].note(token);
     std::string with_point(token);

@@ -119,6 +119,17 @@ TEST(column_file, refuses_what_it_would_misread) {
               is_refused("Matrix Market"));
 }
 
+TEST(column_file, does_not_take_the_whole_parts_of_decimal_commas_for_row_numbers) {
+  EXPECT_THAT(reading("v\n1,5\n2,5\n3,25\n", "v"), is_refused("pass --separator semicolon"));
+  EXPECT_EQ(read("v\n1,0.5\n2,7\n3,9\n", "v").values, (numbers{0.5, 7, 9}));
+}
+
+TEST(column_file, speaks_of_decimal_commas_only_for_what_starts_like_a_number) {
+  EXPECT_THAT(reading("k,v\n\"1,234.5\",1\n", "k"), is_refused("never groups thousands"));
+  EXPECT_THAT(reading("k,v\n\"Smith, J\",1\n", "k"),
+              testing::ThrowsMessage<input_error>(testing::EndsWith("'Smith, J' is not a number")));
+}
+
 // Each item is its own position. There are enough of them to span several blocks.
 TEST(column_file, pairs_the_columns_of_an_array_in_either_order) {
   constexpr std::int64_t rows = 800'001;
