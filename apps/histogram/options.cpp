@@ -12,7 +12,10 @@ namespace {
 using app::usage_error;
 
 double parse_real(std::string_view flag, std::string_view text) {
-  const std::string_view digits = text.substr(std::min(text.find_first_not_of("+ "), text.size()));
+  std::string_view digits = text;
+  while (digits.starts_with(' ')) digits.remove_prefix(1);
+  while (digits.ends_with(' ')) digits.remove_suffix(1);
+  if (digits.starts_with('+') && !digits.starts_with("+-")) digits.remove_prefix(1);
   const char* const end = std::to_address(digits.end());
   double number = 0;
   const auto [stop, failure] = std::from_chars(std::to_address(digits.begin()), end, number);
@@ -28,8 +31,8 @@ std::vector<double> parse_edges(const std::string& list) {
   for (std::string item; std::getline(items, item, ',');)
     edges.push_back(parse_real("--edges", item));
   if (edges.size() < 2 || !std::ranges::is_sorted(edges)) {
-    throw usage_error(
-        fmt::format("--edges takes two or more numbers in rising order, not '{}'", list));
+    throw usage_error(fmt::format(
+        "--edges takes two or more numbers in rising order, such as 0,1,5, not '{}'", list));
   }
   return edges;
 }

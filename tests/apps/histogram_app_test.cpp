@@ -74,6 +74,7 @@ TEST_F(histogram_app, bins_a_column_by_its_own_range_a_given_one_or_edges) {
   found = report(fares, {"--column", "fare", "--edges", "-inf,1,10", "--weights", "riders"});
   EXPECT_EQ(found["counts"], json({2, 3}));
   EXPECT_EQ(found["weights"], json({2, 6.5}));
+  EXPECT_EQ(report(fares, {"--column", "fare", "--edges", "0, +1 ,5 "})["edges"], json({0, 1, 5}));
 }
 
 TEST_F(histogram_app, gives_floats_the_edges_that_numpy_does) {
@@ -151,6 +152,8 @@ TEST_F(histogram_app, refuses_flags_that_cannot_be_meant) {
       {{"--column", "1", "--bins", "0"}, "from 1 to 134217728"},
       {{"--column", "1", "--range", "2", "1"}, "the lower first"},
       {{"--column", "1", "--range", "0", "1x"}, "not '1x'"},
+      {{"--column", "1", "--range", "+-1", "1"}, "not '+-1'"},
+      {{"--column", "1", "--edges", "0", "1", "5"}, "such as 0,1,5"},
       {{"--column", "1", "--range", "1", "1.0000000000000002"}, "too narrow"},
       {{"--column", "1", "--edges", "1,0"}, "rising order"},
       {{"--strategy", "fast"}, "privatized"},
