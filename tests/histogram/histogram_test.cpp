@@ -186,6 +186,16 @@ TYPED_TEST(histogram_test, large_batches_fill_a_million_bins) {
   expect_plain_counts(this->on(), real, hard_values<float>(real, large_batch / 10, 1010));
 }
 
+TYPED_TEST(histogram_test, large_batches_of_wide_values_may_start_anywhere) {
+  constexpr int bins = 100'000;
+  const auto edges = even_edges<std::int64_t>(bins, 0, bins);
+  const auto values = draw<std::int64_t>(shape::uniform, large_batch, bins + 999);
+  const auto resident = to_backend(this->on(), values);
+  histogram<std::int64_t, TypeParam> counter(this->on(), edges);
+  counter.add(resident.borrow().subview(1, values.size() - 1));
+  EXPECT_TRUE(agree(counter.counts(), plain_counts(edges, std::span(values).subspan(1))));
+}
+
 TYPED_TEST(histogram_test, large_batches_fill_ten_million_bins) {
   constexpr int bins = 10'000'000;
   expect_plain_counts(this->on(), even_edges<std::int32_t>(bins, 5, bins + 5),
