@@ -25,4 +25,4 @@ add_subdirectory(src/streaming)
 
 add_library(skerry INTERFACE)
 add_library(skerry::skerry ALIAS skerry)
-target_link_libraries(skerry INTERFACE skerry_components skerry_chain skerry_histogram skerry_rle)
+target_link_libraries(skerry INTERFACE skerry_components skerry_chain skerry_histogram skerry_rle skerry_streaming)

@@ -60,14 +60,14 @@ promise read_parameters(const std::string& path) {
 
 }  // namespace
 
-detail::graph_file_summary read_graph(const options& chosen, detail::vertex_table& table,
-                                      const std::function<void(edge_list_view<cpu>)>& consume) {
+detail::graph_file_summary read_graph(const options& chosen, const graph_sink& sink) {
   const promise promised = chosen.parameters ? read_parameters(*chosen.parameters)
                                              : promise{std::nullopt, chosen.vertices};
   detail::graph_read_options reading = chosen.reading;
+  reading.offload = sink.offload;
   if (promised.vertices) {
     reading.allowed_ids = {.first = chosen.zero_based ? 0U : 1U, .count = *promised.vertices};
-    table.declare({.plain = *reading.allowed_ids, .left = {}, .right = {}});
+    sink.declare({.plain = *reading.allowed_ids, .left = {}, .right = {}});
   }
 
   std::int64_t edges = 0;
@@ -78,9 +78,9 @@ detail::graph_file_summary read_graph(const options& chosen, detail::vertex_tabl
         throw input_error(file, 0,
                           "is bipartite, with two sets of ids; drop --vertices or --parameters");
       }
-      table.map(batch, consume);
+      sink.add(batch);
     });
-    table.declare(summary.declared);
+    sink.declare(summary.declared);
     edges += summary.edges;
     if (chosen.files.size() == 1) stated_vertices = summary.stated_vertices;
   }

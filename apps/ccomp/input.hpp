@@ -1,18 +1,20 @@
-// From the files on the command line to edges between vertex numbers.
+// Reads `ccomp`'s files as one graph.
 #pragma once
 
 #include "ccomp/options.hpp"
 
-#include <skerry/detail/vertex_table.hpp>
-
-#include <cstdint>
 #include <functional>
 
 namespace skerry::ccomp {
 
-// Streams every file through `table` into `consume`, which several threads call at once. Returns
-// the number of edges, as the files count them, and the vertices that a lone file's header states.
-detail::graph_file_summary read_graph(const options& chosen, detail::vertex_table& table,
-                                      const std::function<void(edge_list_view<cpu>)>& consume);
+// Where the graph goes. `add` and the offload are called from several threads at once.
+struct graph_sink {
+  detail::batch_consumer add;
+  std::function<void(const detail::declared_ids&)> declare;
+  detail::offload_source offload{};
+};
+
+// In the summary, the stated vertex count is that of a lone file.
+detail::graph_file_summary read_graph(const options& chosen, const graph_sink& sink);
 
 }  // namespace skerry::ccomp

@@ -2,6 +2,7 @@
 //
 // Files stream through the vertex table into a union-find, and their edges are kept only for what
 // must read them again: `--verify`, `--repeat` and hook-jump.
+#include "ccomp/costs.hpp"
 #include "ccomp/input.hpp"
 #include "ccomp/labels.hpp"
 #include "ccomp/options.hpp"
@@ -11,12 +12,13 @@
 #include "common/main.hpp"
 
 #include <datasets/graphs.hpp>
-#include <skerry/detail/edge_sink.hpp>
+#include <skerry/detail/id_graph.hpp>
 #include <skerry/detail/timing.hpp>
 
 #include <fmt/core.h>
 
 #include <mutex>
+#include <set>
 
 namespace skerry::ccomp {
 namespace {
@@ -37,24 +39,26 @@ class edge_store {
   vertex_t vertices_ = 0;
 };
 
-bool gpu_would_pay(const options& chosen, edge_list_view<cpu> graph) {
-  // Union-find on one core; an H100 does the work of some hundreds.
-  constexpr double seconds_per_edge = 2e-9;
-  constexpr double seconds_per_vertex = 15e-9;
-  constexpr double gpu_cores = 200;
-  constexpr double hook_jump_cost = 6;
-  const auto edges = static_cast<double>(graph.edges.size());
-  const double work = (chosen.repeat + 1) *
-                      (edges * seconds_per_edge + graph.vertices * seconds_per_vertex) *
-                      (chosen.algorithm == components_algorithm::hook_jump ? hook_jump_cost : 1);
-  return app::gpu_pays(work / chosen.common.host().threads(), work / gpu_cores,
-                       edges * sizeof(edge));
+std::unique_ptr<detail::id_graph> graph_on(const cpu& host, const cpu& /*same*/,
+                                           detail::id_graph_options settings,
+                                           graph_sink& /*sink*/) {
+  return detail::make_id_graph(host, std::move(settings));
 }
+
+#if SKERRY_HAS_CUDA
+// Plain lines go from the file to the graph without leaving the device.
+std::unique_ptr<detail::id_graph> graph_on(const gpu& device, const cpu& host,
+                                           detail::id_graph_options settings, graph_sink& sink) {
+  auto graph = detail::make_id_graph(device, host, std::move(settings));
+  sink.offload = detail::offload_to_device(
+      device, [&to = *graph](const detail::device_id_batch& batch) { to.add(batch); });
+  return graph;
+}
+#endif
 
 class job {
  public:
-  // Fails early, before any reading, on an output or a back end that cannot be had. Files are
-  // parsed and mapped on the host, so for them `auto` stays there too.
+  // Fails early, before any reading, on an output or a back end that cannot be had.
   explicit job(options chosen)
       : chosen_(std::move(chosen)),
         host_(chosen_.common.host()),
@@ -65,49 +69,73 @@ class job {
   void run() {
     if (chosen_.generate) {
       const edge_list<cpu> graph = datasets::generate_graph(host_, *chosen_.generate, chosen_.seed);
-      edges_ = std::ssize(graph.edges);
+      summary_.edges = std::ssize(graph.edges);
       solve(graph.borrow());
     } else if (chosen_.repeat > 0 || chosen_.algorithm == components_algorithm::hook_jump) {
       edge_store store;
-      read([&](edge_list_view<cpu> piece) { store.add(piece); });
+      detail::vertex_table& table = table_.emplace(host_);
+      read({.add =
+                [&](const detail::id_batch& batch) {
+                  table.map(batch, [&](edge_list_view<cpu> piece) { store.add(piece); });
+                },
+            .declare = [&](const detail::declared_ids& ids) { table.declare(ids); }});
       solve(store.graph());
     } else {
-      std::visit([&](const auto& on) { stream(on); }, backend_);
+      stream_files();
     }
   }
 
  private:
-  void read(const std::function<void(edge_list_view<cpu>)>& consume) {
-    const auto summary = read_graph(chosen_, table_.emplace(host_), consume);
-    edges_ = summary.edges;
-    stated_vertices_ = summary.stated_vertices;
+  [[nodiscard]] bool is_automatic() const {
+    return chosen_.common.backend == app::backend_choice::automatic;
+  }
+
+  void read(const graph_sink& sink) {
+    summary_ = read_graph(chosen_, sink);
     app::clear_progress();  // Labels may go to the same terminal.
   }
 
-  void check_stated_vertices(const std::vector<size_count>& sizes) const {
-    std::int64_t vertices = 0;
-    for (const auto& [size, count] : sizes) vertices += std::int64_t{size} * count;
-    if (!stated_vertices_ || *stated_vertices_ == vertices) return;
-    chosen_.reading.on_warning({chosen_.files.front(), 0,
-                                fmt::format("the header states {} vertices, but the graph has {}",
-                                            *stated_vertices_, vertices)});
+  void stream_files() {
+    if (is_automatic()) backend_ = app::choose_backend(chosen_.common, gpu_pays_for_files(chosen_));
+    if (!is_automatic() || std::holds_alternative<cpu>(backend_)) return stream();
+
+    // A second reading repeats none of the first one's warnings.
+    std::set<std::tuple<std::string, std::int64_t, std::string>> warned;
+    chosen_.reading.on_warning = [&, warn = chosen_.reading.on_warning](const read_warning& each) {
+      if (warned.emplace(each.file, each.line, each.message).second) warn(each);
+    };
+    try {
+      stream();
+    } catch (const out_of_memory& failure) {
+      if (writing_) throw;
+      app::print_warning(fmt::format("{}; starting again on the CPU", failure.what()));
+      backend_ = host_;
+      stream();
+    }
   }
 
-  template <backend B>
-  void stream(const B& on) {
-    const auto sink = detail::make_edge_sink(on);
+  void stream() {
     edge_store store;
-    read([&](edge_list_view<cpu> piece) {
-      sink->add(piece);
-      if (chosen_.common.verify) store.add(piece);
-    });
-    finish(on, sink->labels(), store.graph());
+    detail::id_graph_options settings{.most_device_bytes = chosen_.gpu_bytes, .on_edges = {}};
+    if (chosen_.common.verify)
+      settings.on_edges = [&](edge_list_view<cpu> piece) { store.add(piece); };
+    graph_sink sink;
+    const auto graph =
+        std::visit([&](const auto& on) { return graph_on(on, host_, settings, sink); }, backend_);
+    sink.add = [&](const detail::id_batch& batch) { graph->add(batch); };
+    sink.declare = [&](const detail::declared_ids& ids) { graph->declare(ids); };
+    read(sink);
+
+    app::report report = report_of(graph->sizes());
+    if (chosen_.common.verify)
+      report_verification(report, store.graph(), graph->labels_of_numbers());
+    if (labels_file_) write(report, graph->labels(detail::table_fate::given_up));
+    finish(report);
   }
 
   void solve(edge_list_view<cpu> graph) {
-    if (chosen_.common.backend == app::backend_choice::automatic) {
-      backend_ = app::choose_backend(chosen_.common, gpu_would_pay(chosen_, graph));
-    }
+    if (is_automatic())
+      backend_ = app::choose_backend(chosen_.common, gpu_pays_for_edges(chosen_, graph));
     std::visit(
         [&]<backend B>(const B& on) {
           if constexpr (std::same_as<B, cpu>) {
@@ -126,51 +154,63 @@ class job {
       connected_components(on, resident, labels.borrow(), {chosen_.algorithm});
     };
     compute();
-    if (chosen_.repeat > 0) run_ms_ = detail::time_runs(on, chosen_.repeat, compute);
-    finish(on, std::as_const(labels).borrow(), graph);
-  }
-
-  // `graph` is read only under `--verify`.
-  template <backend B>
-  void finish(const B& on, view<const vertex_t, B> labels, edge_list_view<cpu> graph) {
-    app::report report(chosen_.common, on);
-    std::vector<size_count> sizes = size_distribution(on, labels);
-    if (table_) sizes = table_->sizes(std::move(sizes));
-    check_stated_vertices(sizes);
-    report_components(report, edges_, sizes);
-    if (!run_ms_.empty()) report_runs(report, edges_, run_ms_);
+    const auto run_ms = detail::time_runs(on, chosen_.repeat, compute);
+    const std::vector<size_count> sizes = size_distribution(on, labels);
+    app::report report = report_of(table_ ? table_->sizes(sizes) : sizes);
+    if (!run_ms.empty()) report_runs(report, summary_.edges, run_ms);
 
     if constexpr (std::same_as<B, cpu>) {
       verify_and_write(report, labels, graph);
     } else if (chosen_.common.verify || labels_file_) {
       verify_and_write(report, to_host(on, labels), graph);
     }
-    report.print(labels_file_ && labels_file_->is_standard_output());
-    // Last, so that a run that fails in any way, `--verify` included, replaces nothing.
-    if (labels_file_) labels_file_->commit();
+    finish(report);
   }
 
   void verify_and_write(app::report& report, view<const vertex_t, cpu> labels,
                         edge_list_view<cpu> graph) {
     if (chosen_.common.verify) report_verification(report, graph, labels);
     if (!labels_file_) return;
-    if (table_) {
-      write_labels(host_, *labels_file_, detail::id_labels(std::move(*table_), labels));
-    } else {
-      write_labels(host_, *labels_file_, labels);
+    if (table_) return write(report, detail::id_labels(*table_, labels));
+    write(report, labels);
+  }
+
+  [[nodiscard]] app::report report_of(const std::vector<size_count>& sizes) const {
+    std::int64_t vertices = 0;
+    for (const auto& [size, count] : sizes) vertices += size * count;
+    if (const auto& stated = summary_.stated_vertices; stated && *stated != vertices) {
+      chosen_.reading.on_warning(
+          {chosen_.files.front(), 0,
+           fmt::format("the header states {} vertices, but the graph has {}", *stated, vertices)});
     }
+    app::report report(chosen_.common, backend_);
+    report_components(report, summary_.edges, sizes);
+    return report;
+  }
+
+  template <class Labels>
+  void write(app::report& report, const Labels& labels) {
+    if (!labels_file_) return;
+    writing_ = true;
+    write_labels(host_, *labels_file_, labels);
     if (!labels_file_->is_standard_output()) report.line("labels", labels_file_->path());
+  }
+
+  void finish(const app::report& report) {
+    report.print(labels_file_ && labels_file_->is_standard_output());
+    // Last, so that a run that fails in any way, `--verify` included, replaces nothing.
+    if (labels_file_) labels_file_->commit();
   }
 
   options chosen_;
   cpu host_;
   any_backend backend_;
   std::optional<detail::output_file> labels_file_;
-  // A generated graph has none.
+  // Once labels have gone out, the job cannot start again.
+  bool writing_ = false;
+  // Numbers the ids of edges that are held in memory. A generated graph needs none.
   std::optional<detail::vertex_table> table_;
-  std::int64_t edges_ = 0;
-  std::optional<std::int64_t> stated_vertices_;
-  std::vector<double> run_ms_;
+  detail::graph_file_summary summary_;
 };
 
 }  // namespace

@@ -41,6 +41,15 @@ void add_flags(CLI::App& command, options& chosen) {
                   "Time N runs on edges held in memory, after a warm-up", 1, most_repeats);
   for (CLI::Option* flag : app::add_reading_flags(command, chosen.reading))
     flag->excludes(generate);
+  command
+      .add_option_function<std::string>(
+          "--gpu-memory",
+          [&](const std::string& text) {
+            chosen.gpu_bytes = app::parse_size("--gpu-memory", text);
+          },
+          "The most GPU memory for the ids of files, such as 2G; past it, auto takes the CPU")
+      ->type_name("SIZE")
+      ->excludes(generate);
   app::add_common_flags(command, chosen.common);
 }
 

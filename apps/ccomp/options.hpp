@@ -7,6 +7,7 @@
 #include <skerry/components.hpp>
 #include <skerry/formats/detail/graph_stream.hpp>
 
+#include <limits>
 #include <optional>
 #include <string>
 #include <vector>
@@ -30,6 +31,8 @@ struct options {
   // Timed runs on resident edges, after a warm-up.
   int repeat = 0;
   std::optional<std::string> labels;
+  // For the vertex table and the forest.
+  std::size_t gpu_bytes = std::numeric_limits<std::size_t>::max();
 };
 
 // Nothing when `--help` or `--version` has been answered. Throws `usage_error`.

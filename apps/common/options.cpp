@@ -6,7 +6,10 @@
 
 #include <fmt/core.h>
 
+#include <cctype>
+#include <charconv>
 #include <filesystem>
+#include <limits>
 
 namespace skerry::app {
 namespace {
@@ -53,6 +56,23 @@ read_options reader_options(const common_options& options) {
   };
   if (!options.quiet) reading.on_progress = show_reading;
   return reading;
+}
+
+std::size_t parse_size(std::string_view flag, const std::string& text) {
+  constexpr std::string_view units = "KMGT";
+  constexpr int bits_per_unit = 10;
+  std::int64_t number = -1;
+  const char* const end = text.data() + text.size();
+  const char* const suffix = std::from_chars(text.data(), end, number).ptr;
+  const std::size_t unit =
+      units.find(static_cast<char>(std::toupper(static_cast<unsigned char>(*suffix))));
+  const int shift = unit == std::string_view::npos ? 0 : bits_per_unit * static_cast<int>(unit + 1);
+  if (suffix + (shift > 0 ? 1 : 0) != end || number < 0 ||
+      number > std::numeric_limits<std::int64_t>::max() >> shift) {
+    throw usage_error(fmt::format(
+        "{} takes a whole number below 2^63, alone or with K, M, G or T, not '{}'", flag, text));
+  }
+  return number << shift;
 }
 
 void check_output(std::span<const std::string> inputs, std::string_view flag,

@@ -36,6 +36,9 @@ any_backend choose_backend(const common_options& options, bool gpu_would_pay);
 // The thread count, with warnings and progress going to standard error.
 read_options reader_options(const common_options& options);
 
+// The value of `flag`: a count, alone or with K, M, G or T for powers of 1,024.
+std::size_t parse_size(std::string_view flag, const std::string& text);
+
 // Throws `usage_error` when writing `output`, the value of `flag`, would replace one of `inputs`,
 // or when its name promises compression.
 void check_output(std::span<const std::string> inputs, std::string_view flag,

@@ -9,23 +9,6 @@
 namespace skerry::rle {
 namespace {
 
-std::size_t parse_size(const std::string& text) {
-  constexpr std::string_view units = "KMGT";
-  constexpr int bits_per_unit = 10;
-  std::int64_t number = -1;
-  const char* const end = text.data() + text.size();
-  const char* const suffix = std::from_chars(text.data(), end, number).ptr;
-  const std::size_t unit =
-      units.find(static_cast<char>(std::toupper(static_cast<unsigned char>(*suffix))));
-  const int shift = unit == std::string_view::npos ? 0 : bits_per_unit * static_cast<int>(unit + 1);
-  if (suffix + (shift > 0 ? 1 : 0) != end || number < 0 ||
-      number > std::numeric_limits<std::int64_t>::max() >> shift) {
-    throw app::usage_error(fmt::format(
-        "--size takes a whole number below 2^63, alone or with K, M, G or T, not '{}'", text));
-  }
-  return number << shift;
-}
-
 double parse_probability(const std::string& text) {
   double number = -1;
   const char* const end = text.data() + text.size();
@@ -50,7 +33,7 @@ CLI::App& add_compare(CLI::App& parent, compare_options& chosen) {
       *parent.add_subcommand("compare", "Time the GPU, CUB and CPU encoders on generated letters");
   command
       .add_option_function<std::string>(
-          "--size", [&](const std::string& text) { chosen.size = parse_size(text); },
+          "--size", [&](const std::string& text) { chosen.size = app::parse_size("--size", text); },
           "How many letters; K, M, G and T are powers of 1,024 (default 256M)")
       ->type_name("N");
   command

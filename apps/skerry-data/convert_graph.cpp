@@ -80,7 +80,7 @@ class graph_converter {
     std::ignore = table.sizes({{.size = 1, .count = table.numbers()}});  // Checks the vertex limit.
     std::vector<vertex_t> each_alone(table.numbers());
     std::iota(each_alone.begin(), each_alone.end(), 0);
-    const detail::id_labels ids(std::move(table), each_alone);
+    const detail::id_labels ids(table, each_alone);
 
     const auto rows = ids.rows_of_numbers(host);
     for (std::size_t i = 0; i < sources.size(); ++i) {

@@ -1,5 +1,4 @@
-#include <skerry/detail/edge_sink.hpp>
-#include <skerry/detail/id_labels.hpp>
+#include <skerry/detail/id_graph.hpp>
 
 #include "backend/cpu_loops.hpp"
 #include "oracles/boost_components.hpp"
@@ -111,20 +110,27 @@ id_edges rows_of(const id_labels& labels) {
 }
 
 template <backend B>
-answer streamed_answer(const B& on, edge_sink<B>& sink, const graph_input& input, int threads,
+auto graph_on(const B& on, const cpu& host, const id_graph_options& options = {}) {
+  if constexpr (std::same_as<B, cpu>) {
+    return make_id_graph(host, options);
+  } else {
+    return make_id_graph(on, host, options);
+  }
+}
+
+template <backend B>
+answer streamed_answer(const B& on, const graph_input& input, int threads,
                        std::int64_t batch_edges) {
   const cpu host(threads);
-  vertex_table table(host);
+  const auto graph = graph_on(on, host);
   for (const id_edges& file : input.files) {
     for_each_range(host, std::ssize(file), batch_edges, [&](std::int64_t first, std::int64_t last) {
-      const owned_batch batch({file.begin() + first, file.begin() + last});
-      table.map(batch.borrow(), [&](edge_list_view<cpu> piece) { sink.add(piece); });
+      graph->add(owned_batch({file.begin() + first, file.begin() + last}).borrow());
     });
   }
-  for (const declared_ids& ids : input.declared) table.declare(ids);
-  const auto labels = sink.labels();
-  auto sizes = table.sizes(size_distribution(on, labels));
-  return {rows_of(id_labels(std::move(table), to_host(on, labels))), std::move(sizes)};
+  for (const declared_ids& ids : input.declared) graph->declare(ids);
+  auto sizes = graph->sizes();
+  return {rows_of(graph->labels(table_fate::given_up)), std::move(sizes)};
 }
 
 // Near one edge for every two ids, components come in all sizes.
@@ -160,12 +166,9 @@ class streaming_test : public test::backend_test<B> {
   static void expect_right_answer(const graph_input& input) {
     const B& on = streaming_test::on();
     const answer expected = expected_answer(input);
-    constexpr std::size_t small_hand_over = 3000;
     for (const auto& [threads, batch_edges] : {std::pair(1, 100'000), std::pair(7, 300)}) {
-      for (const auto& sink : {make_edge_sink(on), make_batching_sink(on, small_hand_over)}) {
-        EXPECT_TRUE(streamed_answer(on, *sink, input, threads, batch_edges) == expected)
-            << threads << " threads";
-      }
+      EXPECT_TRUE(streamed_answer(on, input, threads, batch_edges) == expected)
+          << threads << " threads";
     }
   }
 };
@@ -211,29 +214,44 @@ TYPED_TEST(streaming_test, declared_ids_count_once_however_their_ranges_overlap)
   this->expect_right_answer(input);
 }
 
-void map_loops(vertex_table& table, std::uint64_t first, std::uint64_t last) {
+void add_loops(id_graph& graph, std::uint64_t first, std::uint64_t last) {
   id_edges loops;
   for (std::uint64_t id = first; id <= last; ++id) loops.emplace_back(number(id), number(id));
-  table.map(owned_batch(loops).borrow(), [](edge_list_view<cpu> /*piece*/) {});
+  graph.add(owned_batch(loops).borrow());
 }
 
-TEST(vertex_table, holds_exactly_its_limit) {
-  vertex_table table(cpu(1), 1000);
-  map_loops(table, 1, 1000);
-  map_loops(table, 1, 1000);
-  EXPECT_EQ(table.numbers(), 1000);
-  EXPECT_THAT([&] { map_loops(table, 0, 0); },
+TYPED_TEST(streaming_test, the_graph_holds_exactly_its_limit) {
+  const auto graph = graph_on(this->on(), cpu(1), {.limit = 1000, .on_edges = {}});
+  add_loops(*graph, 1, 1000);
+  add_loops(*graph, 1, 1000);
+  EXPECT_THAT(graph->sizes(), ElementsAre(size_count{1, 1000}));
+  const auto one_more = [&] {
+    add_loops(*graph, 0, 0);
+    return graph->sizes();
+  };
+  EXPECT_THAT(one_more,
               testing::ThrowsMessage<input_error>(testing::HasSubstr("limit of 1000 vertices")));
 }
 
-TEST(vertex_table, the_most_declared_ids_need_no_memory_and_leave_room_for_no_other) {
-  vertex_table table(cpu(1));
-  table.declare({.plain = {1, max_dimension}, .left = {}, .right = {}});
-  map_loops(table, max_dimension, max_dimension);
-  EXPECT_THAT(table.sizes({{1, table.numbers()}}), ElementsAre(size_count{1, max_dimension}));
-  map_loops(table, 0, 0);
-  EXPECT_THROW(std::ignore = table.sizes({{1, table.numbers()}}), input_error);
+TYPED_TEST(streaming_test, the_most_declared_ids_need_no_memory_and_leave_room_for_no_other) {
+  const auto graph = graph_on(this->on(), cpu(1));
+  graph->declare({.plain = {1, max_dimension}, .left = {}, .right = {}});
+  add_loops(*graph, max_dimension, max_dimension);
+  EXPECT_THAT(graph->sizes(), ElementsAre(size_count{1, max_dimension}));
+  add_loops(*graph, 0, 0);
+  EXPECT_THROW(std::ignore = graph->sizes(), input_error);
 }
+
+#if SKERRY_HAS_CUDA
+using streaming_on_gpu = test::backend_test<gpu>;
+
+TEST_F(streaming_on_gpu, a_table_that_outgrows_its_memory_says_so_and_keeps_what_it_has) {
+  const auto graph = make_id_graph(on(), cpu(1), {.most_device_bytes = 1 << 20, .on_edges = {}});
+  add_loops(*graph, 1, 100);
+  EXPECT_THROW(add_loops(*graph, 1, 100'000), out_of_memory);
+  EXPECT_THAT(graph->sizes(), ElementsAre(size_count{1, 100}));
+}
+#endif
 
 }  // namespace
 }  // namespace skerry::detail

@@ -28,6 +28,11 @@ struct dialect {
   stated_counts stated;
   // What was skipped or assumed. A read that fails reports its error alone.
   std::vector<read_warning> warnings;
+
+  // Whether a line that starts with two plain numbers can be read without the rules.
+  [[nodiscard]] bool has_plain_lines(const graph_read_options& options) const {
+    return columns == column_pair{0, 1} && !options.text_ids && !mostly_text;
+  }
 };
 
 // Leaves `lines` before the first line that may be an edge.

@@ -75,7 +75,20 @@ class edge_list_parser final : public record_parser {
     if (const id_batch batch = scanner_.batch(); !batch.values.empty()) consume_(batch);
   }
 
+  bool place_plain(const edge_totals& found) override {
+    if (!file_.open.text.empty()) return false;
+    add_to_file(found);
+    return true;
+  }
+
  private:
+  void add_to_file(const edge_totals& found) {
+    edge_totals& all = file_.totals;
+    all.edges += found.edges;
+    all.has_zero = all.has_zero || found.has_zero;
+    for (const int end : {0, 1}) all.largest[end] = std::max(all.largest[end], found.largest[end]);
+  }
+
   void discard() override { scanner_.clear(); }
 
   const char* accept(const chunk& piece) override {
@@ -83,11 +96,7 @@ class edge_list_parser final : public record_parser {
     for (std::size_t kind = 0; kind < oddity_kinds; ++kind) {
       file_.oddities[kind].add(scanner_.oddities()[kind], piece);
     }
-    edge_totals& all = file_.totals;
-    all.edges += totals_.edges;
-    all.has_zero = all.has_zero || totals_.has_zero;
-    for (const int end : {0, 1})
-      all.largest[end] = std::max(all.largest[end], totals_.largest[end]);
+    add_to_file(totals_);
     return scanner_.open_record();
   }
 
@@ -98,6 +107,21 @@ class edge_list_parser final : public record_parser {
   edge_scanner scanner_;
   edge_totals totals_;
 };
+
+plain_route route_for(const dialect& form, const graph_read_options& options) {
+  const auto& allowed = options.allowed_ids;
+  // One range of ids does not suit two sides, and it is for the consumer to say so.
+  if (allowed && (allowed->count == 0 || form.stated.bipartite)) return {};
+  if (!form.has_plain_lines(options)) return {};
+  line_form line{.separator = form.separator,
+                 .bipartite = form.stated.bipartite,
+                 .measured = form.stated.size.has_value()};
+  if (allowed) {
+    line.lowest = allowed->first;
+    line.highest.fill(allowed->first + allowed->count - 1);
+  }
+  return {options.offload, line};
+}
 
 void report(std::vector<read_warning> warnings, const file_state& file,
             const graph_read_options& options, const input& content) {
@@ -121,9 +145,10 @@ graph_file_summary stream_edge_list(line_reader& lines, const graph_read_options
   const input& content = lines.content();
   const dialect form = infer_dialect(lines, options);
   file_state file;
-  parse_chunks(lines, options, [&] {
-    return std::make_unique<edge_list_parser>(form, options, content, file, consume);
-  });
+  parse_chunks(
+      lines, options,
+      [&] { return std::make_unique<edge_list_parser>(form, options, content, file, consume); },
+      route_for(form, options));
   file.open.refuse_at_end(content);
 
   count_verdict verdict = judge_counts(form.stated, file.totals, content);

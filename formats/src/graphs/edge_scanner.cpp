@@ -27,8 +27,7 @@ edge_scanner::edge_scanner(const dialect& form, const graph_read_options& option
     : form_(form),
       options_(options),
       kept_fields_(std::ranges::max(form.columns) + 1),
-      has_plain_lines_(form.columns == column_pair{0, 1} && !options.text_ids &&
-                       !form.mostly_text) {}
+      has_plain_lines_(form.has_plain_lines(options)) {}
 
 void edge_scanner::clear() {
   count_ = 0;

@@ -43,14 +43,6 @@ stated_counts read_stated_counts(std::span<const numbered_line> comments);
 bool hold_size_line(std::span<const sample_row> data, const std::string& file_name,
                     stated_counts& stated);
 
-// What the lines of an edge list turned out to hold.
-struct edge_totals {
-  std::int64_t edges = 0;
-  // Of the first and of the second ids. An id that is not a natural number counts as the largest.
-  std::array<std::uint64_t, 2> largest{};
-  bool has_zero = false;
-};
-
 struct count_verdict {
   graph_file_summary summary;
   // The held line, when it is an edge after all. The summary counts it.

@@ -2,7 +2,6 @@
 
 #include "matrices/market_line.hpp"
 #include "matrices/market_run.hpp"
-#include "text/pipeline.hpp"
 
 #include <fmt/core.h>
 
@@ -108,6 +107,12 @@ class entry_parser final : public chunk_parser {
     if (sink_.announce) sink_.announce(totals_.entries);
   }
 
+  bool place_plain(const edge_totals& found) override {
+    if (found.edges > header_.entries - totals_.entries) return false;
+    totals_.entries += found.edges;
+    return true;
+  }
+
   void consume(const chunk& piece) override {
     if (count_ > 0) {
       const auto rows = std::span(rows_).first(count_);
@@ -184,7 +189,8 @@ void stream_entries(line_reader& lines, const market_header& header, const read_
                     const entry_sink<T>& sink) {
   file_totals totals;
   const std::int64_t last_line = parse_chunks(
-      lines, options, [&] { return std::make_unique<entry_parser<T>>(header, sink, totals); });
+      lines, options, [&] { return std::make_unique<entry_parser<T>>(header, sink, totals); },
+      sink.plain);
   if (totals.entries < header.entries) {
     lines.content().fail(header.size_line,
                          fmt::format("{}, but the file ends after {} (line {})", promise_of(header),

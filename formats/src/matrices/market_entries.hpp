@@ -3,6 +3,7 @@
 
 #include "matrices/entry_lines.hpp"
 #include "matrices/market_header.hpp"
+#include "text/pipeline.hpp"
 
 #include <cstdint>
 #include <functional>
@@ -29,6 +30,8 @@ struct entry_sink {
   std::function<void(const entry_batch<T>&)> take;
   // Optional.
   entry_lines* lines = nullptr;
+  // Optional, for positions alone: what goes this way is neither announced nor taken.
+  plain_route plain{};
 };
 
 // Reads what follows the header. When it throws for a line, every announced entry has been taken.

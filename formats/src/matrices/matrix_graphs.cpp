@@ -34,9 +34,22 @@ declared_ids declared_by(const input& content, const market_header& header,
   return {.plain = vertices, .left = {}, .right = {}};
 }
 
-// The values are read too, as a type that holds any: a cut or garbled file shows in them.
-void stream_positions(line_reader& lines, const market_header& header, const read_options& options,
-                      const batch_consumer& consume) {
+line_form form_of(const market_header& header) {
+  using enum line_form::rest;
+  const auto values = header.field == market_field::pattern   ? nothing
+                      : header.field == market_field::integer ? whole_number
+                      : header.field == market_field::real    ? number
+                                                              : two_numbers;
+  return {.after_ids = values,
+          .bipartite = header.rows != header.columns,
+          .lowest = 1,
+          .highest = {std::uint64_t(header.rows), std::uint64_t(header.columns)}};
+}
+
+// Plain chunks only have their values checked. The others are read in full, as a type that holds
+// any value.
+void stream_positions(line_reader& lines, const market_header& header,
+                      const graph_read_options& options, const batch_consumer& consume) {
   using value = std::complex<double>;
   entry_sink<value> sink;
   sink.take = [&](const entry_batch<value>& batch) {
@@ -48,6 +61,10 @@ void stream_positions(line_reader& lines, const market_header& header, const rea
     }
     consume({.values = ids, .kinds = {}, .text = {}, .bipartite = header.rows != header.columns});
   };
+  if (!header.is_array && !header.is_vector) {
+    sink.plain = {options.offload.make ? options.offload : offload_to_host(consume),
+                  form_of(header)};
+  }
   stream_entries(lines, header, options, sink);
 }
 

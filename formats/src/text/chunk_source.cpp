@@ -12,6 +12,8 @@ constexpr std::size_t largest_step_bytes = std::size_t{4} << 20;
 // Returns room for `count` bytes at `at`, with space to seal a chunk after them.
 std::span<char> room(chunk_buffer& buffer, std::size_t at, std::size_t count) {
   const std::size_t needed = at + count + 1 + chunk_padding;
+  // Pinned memory is slow to get, so the first has room for the end of an ordinary line.
+  if (buffer.bytes.empty()) buffer.bytes.reserve(needed + 16 * overhang_bytes);
   if (buffer.bytes.size() < needed) buffer.bytes.resize(needed);
   return {buffer.bytes.data() + at, count};
 }
@@ -67,7 +69,10 @@ std::int64_t chunk_source::count_up_to(std::int64_t limit) {
 
 bool chunk_source::take(chunk_buffer& buffer) {
   // The room that a long line needed is not kept.
-  if (buffer.bytes.size() > chunk_bytes_ + largest_step_bytes) buffer = {};
+  if (buffer.bytes.size() > chunk_bytes_ + largest_step_bytes) {
+    buffer.bytes.clear();
+    buffer.bytes.shrink_to_fit();
+  }
   buffer.piece = {};
 
   std::unique_lock lock(mutex_);

@@ -6,6 +6,7 @@
 
 #include <cstdint>
 #include <exception>
+#include <memory_resource>
 #include <mutex>
 #include <optional>
 #include <vector>
@@ -14,6 +15,8 @@ namespace skerry::detail {
 
 // One thread's chunk, and the memory that holds it.
 struct chunk_buffer {
+  explicit chunk_buffer(std::pmr::memory_resource* memory) : bytes(memory) {}
+
   // Chunks are numbered from 0 in file order, with no gap.
   std::int64_t index = 0;
   // Its text is empty if the chunk lies inside one long line.
@@ -24,7 +27,7 @@ struct chunk_buffer {
   std::exception_ptr failure;
   // How far into the stored file the chunk reaches.
   std::uint64_t file_position = 0;
-  std::vector<char> bytes;
+  std::pmr::vector<char> bytes;
 };
 
 class chunk_source {

@@ -8,6 +8,10 @@
 #include <limits>
 #include <type_traits>
 
+#ifdef __CUDACC__
+#include <cuda/std/bit>
+#endif
+
 namespace skerry::detail {
 
 inline constexpr int word_bytes = 8;
@@ -26,6 +30,15 @@ constexpr std::uint64_t load_word(const char* at) {
 
 constexpr std::uint64_t in_every_byte(std::uint8_t byte) { return 0x0101010101010101U * byte; }
 
+// The first byte of a word that is not 0, or 8.
+constexpr int first_marked_byte(std::uint64_t marks) {
+#ifdef __CUDA_ARCH__
+  return cuda::std::countr_zero(marks) / 8;
+#else
+  return std::countr_zero(marks) / 8;
+#endif
+}
+
 // The first byte from `at` on that is `wanted` or a control character, as a line end is.
 constexpr const char* find_byte_or_control(const char* at, char wanted) {
   // A borrow can mark a byte wrongly, but only after one that is marked rightly.
@@ -36,7 +49,7 @@ constexpr const char* find_byte_or_control(const char* at, char wanted) {
     const std::uint64_t word = load_word(at);
     const std::uint64_t hits =
         bytes_below(word, ' ') | bytes_below(word ^ in_every_byte(wanted), 1);
-    if (hits != 0) return at + std::countr_zero(hits) / 8;
+    if (hits != 0) return at + first_marked_byte(hits);
   }
 }
 
@@ -50,7 +63,7 @@ constexpr digit_run read_digit_word(const char* at) {
   const std::uint64_t word = load_word(at) ^ in_every_byte('0');
   // A byte above 9 gets its top bit set. A carry reaches only the bytes after such a byte.
   const std::uint64_t others = ((word + in_every_byte(0x80 - 10)) | word) & in_every_byte(0x80);
-  const int length = std::countr_zero(others) / 8;
+  const int length = first_marked_byte(others);
   // Shifting in two halves allows a shift by the whole word. Then neighbours merge, three times.
   const int half_shift = 4 * (word_bytes - length);
   std::uint64_t value = word << half_shift << half_shift;
@@ -63,6 +76,16 @@ constexpr digit_run read_digit_word(const char* at) {
 inline constexpr std::uint32_t powers_of_ten[] = {1,      10,      100,      1000,     10000,
                                                   100000, 1000000, 10000000, 100000000};
 
+constexpr std::uint32_t power_of_ten(int exponent) {
+#ifdef __CUDA_ARCH__
+  // The table is in host memory.
+  return ((exponent & 1) != 0 ? 10 : 1) * ((exponent & 2) != 0 ? 100 : 1) *
+         ((exponent & 4) != 0 ? 10000 : 1) * ((exponent & 8) != 0 ? 100000000U : 1);
+#else
+  return powers_of_ten[exponent];
+#endif
+}
+
 // The digits that start at `at`, leading zeros included. The length is 0 if there are none, more
 // than 20, or too many for 64 bits. It reads up to 24 bytes, which a chunk's padding allows.
 constexpr digit_run read_digits(const char* at) {
@@ -70,14 +93,14 @@ constexpr digit_run read_digits(const char* at) {
   const digit_run first = read_digit_word(at);
   if (first.length < word_bytes) return first;
   const digit_run second = read_digit_word(at + word_bytes);
-  const std::uint64_t value = first.value * powers_of_ten[second.length] + second.value;
+  const std::uint64_t value = first.value * power_of_ten(second.length) + second.value;
   if (second.length < word_bytes) return {value, word_bytes + second.length};
   const digit_run third = read_digit_word(at + 2 * word_bytes);
   const int length = 2 * word_bytes + third.length;
   const bool fits = length < most_digits ||
                     (length == most_digits &&
                      value <= (std::numeric_limits<std::uint64_t>::max() - third.value) / 10000);
-  return fits ? digit_run{value * powers_of_ten[third.length] + third.value, length} : digit_run{};
+  return fits ? digit_run{value * power_of_ten(third.length) + third.value, length} : digit_run{};
 }
 
 }  // namespace skerry::detail

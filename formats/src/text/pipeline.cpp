@@ -7,7 +7,9 @@
 #include <algorithm>
 #include <atomic>
 #include <condition_variable>
+#include <deque>
 #include <limits>
+#include <ranges>
 #include <system_error>
 #include <thread>
 #include <utility>
@@ -22,33 +24,48 @@ constexpr std::int64_t no_failure = std::numeric_limits<std::int64_t>::max();
 
 // One thread's state.
 struct lane {
+  lane(const chunk_parser_factory& make_parser, const plain_route& route)
+      : parser(make_parser()),
+        offload(route.offload.make ? route.offload.make(route.form) : nullptr),
+        buffer(offload ? offload->memory() : std::pmr::get_default_resource()) {}
+
   std::unique_ptr<chunk_parser> parser;
+  std::unique_ptr<line_offload> offload;
   chunk_buffer buffer;
+  // Set while the chunk is the offload's.
+  std::optional<edge_totals> plain;
   // From `parse`, held until the steps that could find an earlier fault have run.
   std::optional<text_fault> fault;
   bool placed = false;
   std::condition_variable wake;
 };
 
+std::size_t chunk_bytes_for(const read_options& options, const offload_source& offload) {
+  if (options.chunk_bytes > 0) return std::min(options.chunk_bytes, largest_chunk_bytes);
+  return offload.chunk_bytes > 0 ? offload.chunk_bytes : usual_chunk_bytes;
+}
+
 class pipeline {
  public:
-  pipeline(line_reader& header, const read_options& options)
+  pipeline(line_reader& header, const read_options& options, const plain_route& route)
       : content_(header.content()),
         options_(options),
-        source_(content_, options.chunk_bytes == 0
-                              ? usual_chunk_bytes
-                              : std::min(options.chunk_bytes, largest_chunk_bytes)),
+        route_(route),
+        source_(content_, chunk_bytes_for(options, route.offload)),
         lines_(header.line()) {}
 
   std::int64_t run(const chunk_parser_factory& make_parser) {
-    std::vector<lane> lanes(source_.count_up_to(cpu(options_.threads).threads()));
-    for (lane& each : lanes) each.parser = make_parser();
+    int threads = cpu(options_.threads).threads();
+    if (route_.offload.most_threads > 0) threads = std::min(threads, route_.offload.most_threads);
+    std::deque<lane> lanes;
+    for (auto count = source_.count_up_to(threads); count > 0; --count)
+      lanes.emplace_back(make_parser, route_);
     waiting_.resize(lanes.size());
     {
-      std::vector<std::jthread> threads;
+      std::vector<std::jthread> others;
       try {
-        for (lane& each : std::span(lanes).subspan(1)) {
-          threads.emplace_back([this, &each] { work(each); });
+        for (lane& each : lanes | std::views::drop(1)) {
+          others.emplace_back([this, &each] { work(each); });
         }
       } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch)
         // The threads that did start share the work.
@@ -76,9 +93,14 @@ class pipeline {
     if (own.buffer.failure) std::rethrow_exception(own.buffer.failure);
     chunk& piece = own.buffer.piece;
     if (piece.text.empty()) return;
-    piece.lines = count_line_ends(piece.text);
+    own.plain = own.offload ? own.offload->parse(piece.text) : std::nullopt;
+    piece.lines = own.plain ? own.plain->edges : count_line_ends(piece.text);
+    if (!own.plain) parse_by_the_rules(own);
+  }
+
+  static void parse_by_the_rules(lane& own) {
     try {
-      own.parser->parse(piece);
+      own.parser->parse(own.buffer.piece);
     } catch (text_fault& fault) {
       own.fault = std::move(fault);
     }
@@ -110,7 +132,7 @@ class pipeline {
     chunk& piece = next.buffer.piece;
     piece.first_line = lines_ + 1;
     lines_ += piece.lines;
-    if (!piece.text.empty()) next.parser->place(piece);
+    if (!piece.text.empty()) place_text(next);
     if (options_.on_progress) {
       options_.on_progress(content_.name(), next.buffer.file_position, content_.file().size());
     }
@@ -119,9 +141,18 @@ class pipeline {
     if (!next.fault && !next.buffer.meets_long_line) ++due_;
   }
 
+  static void place_text(lane& next) {
+    if (next.plain) {
+      if (next.parser->place_plain(*next.plain)) return;
+      next.plain.reset();
+      parse_by_the_rules(next);
+    }
+    next.parser->place(next.buffer.piece);
+  }
+
   void consume(lane& own) const {
     const chunk& piece = own.buffer.piece;
-    if (!piece.text.empty()) own.parser->consume(piece);
+    if (!piece.text.empty()) own.plain ? own.offload->deliver() : own.parser->consume(piece);
     if (own.fault) content_.fail(piece.line_of(own.fault->at), own.fault->cause);
     if (own.buffer.meets_long_line) content_.fail(piece.first_line + piece.lines, line_too_long);
   }
@@ -151,6 +182,7 @@ class pipeline {
 
   input& content_;
   const read_options& options_;
+  const plain_route& route_;
   chunk_source source_;
   std::atomic<std::int64_t> failed_index_ = no_failure;
 
@@ -165,8 +197,8 @@ class pipeline {
 }  // namespace
 
 std::int64_t parse_chunks(line_reader& header, const read_options& options,
-                          const chunk_parser_factory& make_parser) {
-  return pipeline(header, options).run(make_parser);
+                          const chunk_parser_factory& make_parser, const plain_route& plain) {
+  return pipeline(header, options, plain).run(make_parser);
 }
 
 }  // namespace skerry::detail

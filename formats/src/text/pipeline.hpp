@@ -4,6 +4,7 @@
 #include "text/chunk.hpp"
 #include "text/line_reader.hpp"
 
+#include <skerry/formats/detail/line_offload.hpp>
 #include <skerry/formats/read_options.hpp>
 
 #include <cstdint>
@@ -25,15 +26,25 @@ class chunk_parser {
   virtual void place(const chunk& piece) = 0;
   // Runs in parallel, on the thread that parsed the chunk.
   virtual void consume(const chunk& piece) = 0;
+
+  // Stands for all three steps on a chunk that an offload has parsed, at the time of `place`.
+  // Returns false to go through them after all, as earlier chunks have left this one in doubt.
+  virtual bool place_plain(const edge_totals& /*found*/) { return false; }
 };
 
 // Called by one thread at a time.
 using chunk_parser_factory = std::function<std::unique_ptr<chunk_parser>()>;
 
+// Where a format's plain chunks go, if anywhere, and what their lines look like.
+struct plain_route {
+  offload_source offload;
+  line_form form;
+};
+
 // Runs the lines that `header` has not read through parsers, and returns the number of the file's
 // last line. Of all that is thrown, the earliest chunk's reaches the caller, with a `text_fault`
 // turned into an `input_error`.
 std::int64_t parse_chunks(line_reader& header, const read_options& options,
-                          const chunk_parser_factory& make_parser);
+                          const chunk_parser_factory& make_parser, const plain_route& plain = {});
 
 }  // namespace skerry::detail

@@ -4,6 +4,7 @@
 #include <skerry/array.hpp>
 #include <skerry/backend.hpp>
 #include <skerry/chain.hpp>
+#include <skerry/component_builder.hpp>
 #include <skerry/components.hpp>
 #include <skerry/config.hpp>
 #include <skerry/deque.hpp>

@@ -12,6 +12,9 @@
 namespace skerry::detail {
 inline namespace SKERRY_COMPILER {
 
+// The 64-bit integer that CUDA's atomic functions are declared for.
+using counter = unsigned long long;
+
 // Each read-modify-write returns the value that it found, which is never stale.
 struct relaxed_atomics {
 #ifdef __CUDACC__
@@ -32,7 +35,11 @@ struct relaxed_atomics {
   }
   template <class T>
   __device__ static T compare_exchange(T* word, T expected, T desired) {
-    return atomicCAS(word, expected, desired);
+    if constexpr (sizeof(T) == sizeof(counter)) {
+      return atomicCAS(reinterpret_cast<counter*>(word), expected, desired);
+    } else {
+      return atomicCAS(word, expected, desired);
+    }
   }
   template <class T>
   __device__ static T fetch_add(T* word, T value) {
@@ -82,9 +89,6 @@ struct relaxed_atomics {
   }
 #endif
 };
-
-// The 64-bit integer that CUDA's atomic functions are declared for.
-using counter = unsigned long long;
 
 }  // namespace SKERRY_COMPILER
 }  // namespace skerry::detail

@@ -26,6 +26,8 @@ struct geometry {
   std::int64_t blocks = 1;
   int block_size = default_block_size;
   int shared_bytes = 0;
+  // In place of the back end's.
+  cudaStream_t stream = nullptr;
 };
 
 // Queues a kernel on the back end's stream. No blocks is no work.
@@ -47,7 +49,7 @@ void launch(const gpu& on, void (*kernel)(Parameters...), geometry shape,
   configuration.gridDim = static_cast<unsigned>(shape.blocks);
   configuration.blockDim = shape.block_size;
   configuration.dynamicSmemBytes = shape.shared_bytes;
-  configuration.stream = on.stream();
+  configuration.stream = shape.stream != nullptr ? shape.stream : on.stream();
   check(cudaLaunchKernelEx(&configuration, kernel, arguments...), doing);
 }
 

@@ -32,21 +32,21 @@ __device__ T from_last_lane(T value) {
 
 template <class T>
 __device__ T warp_sum(T value) {
-#if __CUDA_ARCH__ >= 800
-  if constexpr (std::same_as<T, int>) return __reduce_add_sync(whole_warp, value);
-#endif
   return from_last_lane(sum_through_lane(value));
 }
 
-__device__ inline int warp_max(int value) {
-#if __CUDA_ARCH__ >= 800
-  return __reduce_max_sync(whole_warp, value);
-#else
+template <class T>
+__device__ T warp_max(T value) {
   for (int step = 1; step < warp_size; step *= 2) {
     value = max(value, __shfl_xor_sync(whole_warp, value, step));
   }
   return value;
-#endif
 }
+
+// Newer devices have an instruction for each of these.
+#if __CUDA_ARCH__ >= 800
+__device__ inline int warp_sum(int value) { return __reduce_add_sync(whole_warp, value); }
+__device__ inline int warp_max(int value) { return __reduce_max_sync(whole_warp, value); }
+#endif
 
 }  // namespace skerry::detail

@@ -19,10 +19,6 @@ constexpr int packets_per_line = 8;
 
 constexpr int max_bucket_bits = 15;
 constexpr int max_buckets = 320;
-// Below this many values, clearing and merging the buckets costs more than atomics on the totals.
-constexpr std::int64_t least_values = std::int64_t{1} << 22;
-// This bounds the memory between the passes, to about 2 bytes a value.
-constexpr std::int64_t values_at_once = std::int64_t{1} << 28;
 
 constexpr int sorter_threads = 512;
 constexpr int values_per_sorter = 32;
@@ -255,7 +251,7 @@ bool count_in_buckets(const gpu& device, const batch<T, counting>& work) {
   sorted.bucket_bits =
       std::min<int>(max_bucket_bits, std::bit_width(shared_bytes / sizeof(unsigned) - 1) - 1);
   sorted.buckets = (work.finder.slots() >> sorted.bucket_bits) + 1;
-  if (work.size < least_values || sorted.buckets > max_buckets) return false;
+  if (sorted.buckets > max_buckets) return false;
   // Each segment may end in a packet that is part filler. Tiles are whole lines of memory.
   sorted.packets_per_tile =
       tile_size / low_packet::size +
@@ -265,22 +261,18 @@ bool count_in_buckets(const gpu& device, const batch<T, counting>& work) {
   const int counter_bytes = (sorted.bucket_slots() + 1) * int{sizeof(unsigned)};
   if (sorter_bytes > shared_bytes) return false;
 
-  for (std::int64_t done = 0; done < work.size; done += values_at_once) {
-    const packet_span<const T> values(work.values + done,
-                                      std::min(values_at_once, work.size - done));
-    sorted.tiles = static_cast<int>(divide_up(values.last, tile_size));
-    array<uint4, gpu> packets(device, std::size_t(sorted.tiles) * sorted.packets_per_tile);
-    array<segment, gpu> segments(device, std::size_t(sorted.tiles) * sorted.buckets);
-    auto sizes = zeros<unsigned>(device, sorted.buckets * sorted_tiles::size_pitch);
-    sorted.packets = packets.data();
-    sorted.segments = segments.data();
-    sorted.bucket_sizes = sizes.data();
-    launch(device, sort_tiles<T>, {sorted.tiles, sorter_threads, sorter_bytes}, work.finder, values,
-           sorted);
-    launch(device, count_buckets,
-           {state_of(device)->multiprocessors, counter_threads, counter_bytes}, sorted,
-           scattering_stride(sorted.tiles), work.finder.slots(), work.tally);
-  }
+  const packet_span<const T> values(work.values, work.size);
+  sorted.tiles = static_cast<int>(divide_up(values.last, tile_size));
+  array<uint4, gpu> packets(device, std::size_t(sorted.tiles) * sorted.packets_per_tile);
+  array<segment, gpu> segments(device, std::size_t(sorted.tiles) * sorted.buckets);
+  auto sizes = zeros<unsigned>(device, sorted.buckets * sorted_tiles::size_pitch);
+  sorted.packets = packets.data();
+  sorted.segments = segments.data();
+  sorted.bucket_sizes = sizes.data();
+  launch(device, sort_tiles<T>, {sorted.tiles, sorter_threads, sorter_bytes}, work.finder, values,
+         sorted);
+  launch(device, count_buckets, {state_of(device)->multiprocessors, counter_threads, counter_bytes},
+         sorted, scattering_stride(sorted.tiles), work.finder.slots(), work.tally);
   return true;
 }
 

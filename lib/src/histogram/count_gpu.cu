@@ -5,12 +5,15 @@
 namespace skerry::detail {
 namespace {
 
+// With fewer values, clearing and merging buckets costs more than atomics on the totals.
+constexpr std::int64_t least_for_buckets = std::int64_t{1} << 22;
+
 template <sample T, class Tally>
 void add_batch(const gpu& device, histogram_strategy strategy, const batch<T, Tally>& work) {
   if (strategy != histogram_strategy::automatic) return add_classically(device, strategy, work);
   if (add_in_columns(device, work)) return;
   if constexpr (std::same_as<Tally, counting> && sizeof(T) > 1) {
-    if (count_in_buckets(device, work)) return;
+    if (work.size >= least_for_buckets && count_in_buckets(device, work)) return;
   }
   add_through_cache(device, work);
 }
@@ -18,8 +21,8 @@ void add_batch(const gpu& device, histogram_strategy strategy, const batch<T, Ta
 template <sample T, class Tally>
 void add_batches(const gpu& device, histogram_strategy strategy, const slot_finder<T>& finder,
                  view<const T, gpu> values, Tally tally) {
-  for (std::int64_t first = 0; first < std::ssize(values); first += max_batch_values) {
-    const std::int64_t size = std::min(std::ssize(values) - first, max_batch_values);
+  for (std::int64_t first = 0; first < std::ssize(values); first += max_batch_values<T>) {
+    const std::int64_t size = std::min(std::ssize(values) - first, max_batch_values<T>);
     add_batch(device, strategy, batch<T, Tally>{values.data() + first, size, finder, tally});
     if constexpr (std::same_as<Tally, weighing>) tally.weights += size;
   }

@@ -1,5 +1,4 @@
-// The ways in which the device adds values to their slots. Each takes at most `max_batch_values`,
-// so that a block can count in 32 bits.
+// The ways in which the device adds a batch of values to their slots.
 #pragma once
 
 #include "backend/atomics.hpp"
@@ -8,7 +7,9 @@
 
 namespace skerry::detail {
 
-inline constexpr std::int64_t max_batch_values = std::int64_t{1} << 31;
+// A block can count a batch in 32 bits, and buckets hold one in about half a GB.
+template <sample T>
+inline constexpr std::int64_t max_batch_values = std::int64_t{1} << (sizeof(T) == 1 ? 31 : 28);
 
 // What a value adds, in the type that a block sums it in, and the totals that those sums go to.
 struct counting {
@@ -69,7 +70,7 @@ void add_classically(const gpu& device, histogram_strategy strategy, const batch
 template <sample T, class Tally>
 bool add_in_columns(const gpu& device, const batch<T, Tally>& work);
 
-// For a large batch and up to millions of slots. Returns false, having done nothing, for others.
+// For up to millions of slots. Returns false, having done nothing, for more.
 template <sample T>
 bool count_in_buckets(const gpu& device, const batch<T, counting>& work);
 

@@ -52,8 +52,8 @@ struct slot_finder {
   const T* thresholds = nullptr;
   int threshold_count = 0;
   int shift = 0;
-  bin_estimate<float> narrow;
-  bin_estimate<double> wide;
+  bin_estimate<float> narrow{};
+  bin_estimate<double> wide{};
 
   [[nodiscard]] constexpr int slots() const { return bins + slots_beside_bins; }
 
@@ -133,7 +133,7 @@ slot_finder<T> choose_finder(int bins, const std::vector<T>& thresholds);
 }  // namespace skerry::detail
 
 // Calls a macro with each type of value.
-#define SKERRY_FOR_EACH_SAMPLE(MACRO)                                                            \
-  MACRO(std::uint8_t)                                                                            \
-  MACRO(std::int32_t) MACRO(std::uint32_t) MACRO(std::int64_t) MACRO(std::uint64_t) MACRO(float) \
-      MACRO(double)
+#define SKERRY_FOR_EACH_SAMPLE(MACRO) \
+  MACRO(std::uint8_t)                 \
+  MACRO(std::int32_t)                 \
+  MACRO(std::uint32_t) MACRO(std::int64_t) MACRO(std::uint64_t) MACRO(float) MACRO(double)

@@ -1,5 +1,7 @@
 skerry_library(
   streaming
-  SOURCES edge_sink.cpp growth_gate.cpp id_labels.cpp vertex_table.cpp
+  SOURCES component_builder.cpp declared_vertices.cpp growth_gate.cpp id_graph_cpu.cpp id_labels.cpp
+          vertex_table.cpp
+  GPU device_vertex_table.cu id_graph_gpu.cpp
   PUBLIC skerry_components
   PRIVATE skerry_internals Threads::Threads)

@@ -1,11 +1,11 @@
 #include <skerry/detail/id_labels.hpp>
 
 #include "backend/cpu_loops.hpp"
+#include "streaming/id_inventory.hpp"
 #include "streaming/sample_sort.hpp"
-#include "streaming/vertex_table_state.hpp"
+#include "streaming/text_store.hpp"
 
 #include <algorithm>
-#include <numeric>
 #include <optional>
 
 namespace skerry::detail {
@@ -40,23 +40,7 @@ void for_each_id(const cpu& host, const array<id_slot, cpu>& ids, const Body& bo
   });
 }
 
-// The slots in use, in id order.
-array<id_slot, cpu> sort_ids(const cpu& host, array<id_slot, cpu> slots) {
-  const std::int64_t count = std::ssize(slots);
-  std::vector<std::int64_t> starts(count / items_per_task + 2);
-  for_each_range(host, count, items_per_task, [&](std::int64_t first, std::int64_t last) {
-    starts[first / items_per_task + 1] = std::count_if(slots.begin() + first, slots.begin() + last,
-                                                       [](id_slot slot) { return !slot.empty(); });
-  });
-  std::partial_sum(starts.begin(), starts.end(), starts.begin());
-  array<id_slot, cpu> ids(host, starts.back());
-  for_each_range(host, count, items_per_task, [&](std::int64_t first, std::int64_t last) {
-    std::int64_t next = starts[first / items_per_task];
-    for (const id_slot slot : slots.borrow().subview(first, last - first)) {
-      if (!slot.empty()) ids[next++] = slot;
-    }
-  });
-  slots = {};  // Makes room for the sort.
+array<id_slot, cpu> sort_ids(const cpu& host, array<id_slot, cpu> ids) {
   for_each_id(host, ids, [&](std::int64_t i) { ids[i] = sortable(ids[i]); });
 
   sample_sort(host, ids, [](id_slot a, id_slot b) {
@@ -91,8 +75,7 @@ struct id_labels::state {
     std::optional<declared_range> declared;
   };
 
-  // Owns the texts.
-  vertex_table table;
+  std::size_t numbers;
   array<id_slot, cpu> ids;
   array<vertex_t, cpu> component_places;
   std::vector<stretch> stretches;
@@ -146,20 +129,24 @@ struct id_labels::state {
   }
 };
 
-id_labels::id_labels(vertex_table table, view<const vertex_t, cpu> labels) {
-  vertex_table::state& inside = *table.state_;
-  auto ids = sort_ids(inside.host(), inside.take_slots());
-  auto component_places = first_in_component(inside.host(), ids, labels);
+id_labels::id_labels(id_inventory table, view<const vertex_t, cpu> labels) {
+  auto ids = sort_ids(table.host, std::move(table.ids));
+  auto component_places = first_in_component(table.host, ids, labels);
   state_ = std::make_unique<state>(
-      state{std::move(table), std::move(ids), std::move(component_places), {}});
-  state_->lay_out(inside.declared());
+      state{labels.size(), std::move(ids), std::move(component_places), {}});
+  state_->lay_out(table.declared.ranges());
 }
+
+id_labels::id_labels(vertex_table& table, view<const vertex_t, cpu> labels)
+    : id_labels(table.inventory(table_fate::given_up), labels) {}
 
 id_labels::id_labels(id_labels&&) noexcept = default;
 id_labels& id_labels::operator=(id_labels&&) noexcept = default;
 id_labels::~id_labels() = default;
 
 std::int64_t id_labels::rows() const { return state_->rows; }
+
+view<const vertex_t, cpu> id_labels::component_places() const { return state_->component_places; }
 
 void id_labels::visit(std::int64_t first, std::int64_t last, const visitor& row) const {
   for (const state::stretch& stretch : state_->stretches) {
@@ -177,7 +164,7 @@ void id_labels::visit(std::int64_t first, std::int64_t last, const visitor& row)
 array<vertex_t, cpu> id_labels::rows_of_numbers(const cpu& host) const {
   const auto& ids = state_->ids;
   const auto& stretches = state_->stretches;
-  array<vertex_t, cpu> rows(host, state_->table.numbers());
+  array<vertex_t, cpu> rows(host, state_->numbers);
   for_each_id(host, ids, [&](std::int64_t place) {
     const auto& stretch =
         *(std::ranges::upper_bound(stretches, place, {}, &state::stretch::first_place) - 1);

@@ -2,9 +2,8 @@
 #include "streaming/vertex_table_state.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <shared_mutex>
-#include <string>
-#include <tuple>
 
 namespace skerry::detail {
 namespace {
@@ -16,16 +15,10 @@ constexpr std::size_t ids_per_piece = std::size_t{1} << 14;
 // Slots are fetched this many ids ahead, and stored texts half as many.
 constexpr std::size_t lookahead = 32;
 
-// With 5 slots in 8 used, the old and new slots of a rehash take 77 bytes a vertex.
-std::int64_t most_numbers(std::size_t slots) { return static_cast<std::int64_t>(slots / 8 * 5); }
-
 id_slot slot_for(const id_batch& batch, std::size_t i) {
-  const id_side side = !batch.bipartite ? id_side::plain
-                       : i % 2 == 0     ? id_side::left
-                                        : id_side::right;
   const id_kind kind = batch.kind(i);
   return id_slot::make(
-      side, kind,
+      side_of(i, batch.bipartite), kind,
       kind == id_kind::text ? std::hash<std::string_view>{}(batch.text_of(i)) : batch.values[i]);
 }
 
@@ -43,12 +36,22 @@ bool holds(id_slot slot, std::string_view text) {
   return text_in(slot)->bytes() == text;
 }
 
-bool is_declared(id_slot slot, const std::vector<declared_range>& declared) {
-  if (slot.empty() || slot.kind() != id_kind::natural) return false;
-  return std::ranges::any_of(declared, [&](const declared_range& range) {
-    return range.side == slot.side() &&
-           slot.bits() - range.ids.first < static_cast<std::uint64_t>(range.ids.count);
+array<id_slot, cpu> slots_in_use(const cpu& host, const array<id_slot, cpu>& slots) {
+  const std::int64_t count = std::ssize(slots);
+  std::vector<std::int64_t> starts(count / items_per_task + 2);
+  for_each_range(host, count, items_per_task, [&](std::int64_t first, std::int64_t last) {
+    starts[first / items_per_task + 1] = std::count_if(slots.begin() + first, slots.begin() + last,
+                                                       [](id_slot slot) { return !slot.empty(); });
   });
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  array<id_slot, cpu> ids(host, starts.back());
+  for_each_range(host, count, items_per_task, [&](std::int64_t first, std::int64_t last) {
+    std::int64_t next = starts[first / items_per_task];
+    for (const id_slot slot : slots.borrow().subview(first, last - first)) {
+      if (!slot.empty()) ids[next++] = slot;
+    }
+  });
+  return ids;
 }
 
 }  // namespace
@@ -143,9 +146,9 @@ vertex_t vertex_table::state::find_or_add(workspace& own, id_slot id, std::strin
 void vertex_table::state::take_numbers(workspace& own) {
   for (;;) {
     vertex_t first = numbers();
-    if (first == limit_) refuse_more_vertices();
+    check_vertex_limit(std::int64_t{first} + 1, limit_);
     const vertex_t end = first + std::min(numbers_per_block, limit_ - first);
-    if (end > most_numbers(slots_.size())) {
+    if (end > most_ids_in(slots_.size())) {
       gate_.rebuild([&] { double_slots(); });
     } else if (numbers_.compare_exchange_weak(first, end, std::memory_order_relaxed)) {
       own.next_number = first;
@@ -169,32 +172,6 @@ void vertex_table::state::double_slots() {
   slots_ = std::move(larger);
 }
 
-void vertex_table::state::refuse_more_vertices() const {
-  throw input_error("the graph passes the limit of " + std::to_string(limit_) + " vertices");
-}
-
-void vertex_table::state::declare(id_side side, id_range ids) {
-  if (ids.count == 0) return;
-  if (ids.count > limit_) refuse_more_vertices();
-  declared_.push_back({side, ids});
-  std::ranges::sort(declared_, {}, [](const declared_range& range) {
-    return std::tuple(range.side, range.ids.first);
-  });
-  std::vector<declared_range> merged;
-  for (const declared_range& range : declared_) {
-    id_range* last =
-        merged.empty() || merged.back().side != range.side ? nullptr : &merged.back().ids;
-    if (last != nullptr &&
-        range.ids.first - last->first <= static_cast<std::uint64_t>(last->count)) {
-      const auto offset = static_cast<std::int64_t>(range.ids.first - last->first);
-      last->count = std::max(last->count, offset + range.ids.count);
-    } else {
-      merged.push_back(range);
-    }
-  }
-  declared_ = std::move(merged);
-}
-
 vertex_t vertex_table::state::vacant_numbers() const {
   vertex_t vacant = 0;
   for (const workspace& each : workspaces_) vacant += each.end_number - each.next_number;
@@ -202,16 +179,23 @@ vertex_t vertex_table::state::vacant_numbers() const {
 }
 
 std::int64_t vertex_table::state::unnamed_ids() const {
-  if (declared_.empty()) return 0;
-  std::atomic<std::int64_t> unnamed = 0;
-  for (const declared_range& range : declared_) unnamed += range.ids.count;
-  for_each_range(
-      host_, std::ssize(slots_), items_per_task, [&](std::int64_t first, std::int64_t last) {
-        unnamed -= std::count_if(slots_.begin() + first, slots_.begin() + last,
-                                 [&](id_slot slot) { return is_declared(slot, declared_); });
-      });
-  if (numbers() - vacant_numbers() + unnamed > limit_) refuse_more_vertices();
+  const std::int64_t unnamed = declared_.unnamed([&](const declared_range& range) {
+    std::atomic<std::int64_t> named = 0;
+    for_each_range(host_, std::ssize(slots_), items_per_task,
+                   [&](std::int64_t first, std::int64_t last) {
+                     named += std::count_if(slots_.begin() + first, slots_.begin() + last,
+                                            [&](id_slot slot) { return range.holds(slot); });
+                   });
+    return named.load();
+  });
+  check_vertex_limit(numbers() - vacant_numbers() + unnamed, limit_);
   return unnamed;
+}
+
+id_inventory vertex_table::state::inventory(table_fate fate) {
+  id_inventory result{host_, slots_in_use(host_, slots_), declared_};
+  if (fate == table_fate::given_up) slots_ = {};
+  return result;
 }
 
 vertex_table::vertex_table(const cpu& host, vertex_t limit)
@@ -225,20 +209,15 @@ void vertex_table::map(const id_batch& batch,
   state_->map(batch, consume);
 }
 
-void vertex_table::declare(const declared_ids& ids) {
-  state_->declare(id_side::plain, ids.plain);
-  state_->declare(id_side::left, ids.left);
-  state_->declare(id_side::right, ids.right);
-}
+void vertex_table::declare(const declared_ids& ids) { state_->declare(ids); }
 
 vertex_t vertex_table::numbers() const { return state_->numbers(); }
 
 std::vector<size_count> vertex_table::sizes(std::vector<size_count> among_numbers) const {
-  std::vector<size_count> result = std::move(among_numbers);
-  if (result.empty() || result.back().size != 1) result.push_back({.size = 1, .count = 0});
-  result.back().count += state_->unnamed_ids() - state_->vacant_numbers();
-  if (result.back().count == 0) result.pop_back();
-  return result;
+  return with_singletons(std::move(among_numbers),
+                         state_->unnamed_ids() - state_->vacant_numbers());
 }
+
+id_inventory vertex_table::inventory(table_fate fate) { return state_->inventory(fate); }
 
 }  // namespace skerry::detail

@@ -4,7 +4,7 @@
 #include <skerry/detail/vertex_table.hpp>
 
 #include "streaming/growth_gate.hpp"
-#include "streaming/id_slots.hpp"
+#include "streaming/id_inventory.hpp"
 #include "streaming/text_store.hpp"
 
 #include <atomic>
@@ -14,27 +14,18 @@
 
 namespace skerry::detail {
 
-struct declared_range {
-  id_side side;
-  id_range ids;
-};
-
 class vertex_table::state {
  public:
   state(const cpu& host, vertex_t limit);
 
   void map(const id_batch& batch, const std::function<void(edge_list_view<cpu>)>& consume);
-  void declare(id_side side, id_range ids);
+  void declare(const declared_ids& ids) { declared_.add(ids, limit_); }
 
-  [[nodiscard]] const cpu& host() const { return host_; }
   [[nodiscard]] vertex_t numbers() const { return numbers_.load(std::memory_order_relaxed); }
   [[nodiscard]] vertex_t vacant_numbers() const;
-  // In id order, and apart from each other.
-  [[nodiscard]] const std::vector<declared_range>& declared() const { return declared_; }
   // How many declared ids no edge named. Throws if they take the table past its limit.
   [[nodiscard]] std::int64_t unnamed_ids() const;
-  // Ends the table's use for mapping. The texts stay.
-  [[nodiscard]] array<id_slot, cpu> take_slots() { return std::move(slots_); }
+  [[nodiscard]] id_inventory inventory(table_fate fate);
 
  private:
   // What a thread borrows for a batch, so that threads share no counter and no allocator.
@@ -55,11 +46,10 @@ class vertex_table::state {
   vertex_t find_or_add(workspace& own, id_slot id, std::string_view text);
   void take_numbers(workspace& own);
   void double_slots();
-  [[noreturn]] void refuse_more_vertices() const;
 
   cpu host_;
   vertex_t limit_;
-  std::vector<declared_range> declared_;
+  declared_vertices declared_;
   // Replaced only in a rebuild of `gate_`. Each slot in use has a number, so keeping the numbers
   // below a share of the slots keeps the table from filling.
   array<id_slot, cpu> slots_;

@@ -29,6 +29,11 @@ std::string read_graph::outcome() const {
   return text;
 }
 
+void append_edges(const detail::id_batch& batch, std::vector<named_edge>& edges) {
+  for (std::size_t i = 0; i < batch.edges(); ++i)
+    edges.emplace_back(name_of(batch, 2 * i), name_of(batch, 2 * i + 1));
+}
+
 read_graph read_path(const std::string& path, detail::graph_read_options options) {
   read_graph graph;
   std::mutex mutex;
@@ -37,9 +42,7 @@ read_graph read_path(const std::string& path, detail::graph_read_options options
   };
   const auto keep = [&](const detail::id_batch& batch) {
     const std::scoped_lock lock(mutex);
-    for (std::size_t i = 0; i < batch.edges(); ++i) {
-      graph.edges.emplace_back(name_of(batch, 2 * i), name_of(batch, 2 * i + 1));
-    }
+    append_edges(batch, graph.edges);
   };
   graph.refusal = refusal_of([&] { graph.summary = detail::stream_graph(path, options, keep); });
   if (graph.refusal == "accepted") graph.refusal.clear();

@@ -26,6 +26,8 @@ struct read_graph {
   [[nodiscard]] std::string outcome() const;
 };
 
+void append_edges(const detail::id_batch& batch, std::vector<named_edge>& edges);
+
 read_graph read_path(const std::string& path, detail::graph_read_options options = {});
 
 read_graph read_text(std::string_view text, const detail::graph_read_options& options = {},

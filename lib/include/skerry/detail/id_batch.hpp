@@ -1,6 +1,8 @@
 // Edges in a file's own ids: what readers produce and the vertex table consumes.
 #pragma once
 
+#include <skerry/array.hpp>
+
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -41,6 +43,25 @@ struct id_batch {
     return text.substr(values[i] >> text_length_bits, values[i] & ((1U << text_length_bits) - 1));
   }
 };
+
+#if SKERRY_HAS_CUDA
+
+// The same in device memory, with no bytes of text.
+struct device_id_batch {
+  view<const std::uint64_t, gpu> values;
+  view<const id_kind, gpu> kinds{};
+  bool bipartite = false;
+  // With no kinds, whether a value with its top bit set is negative.
+  bool is_signed = false;
+
+  // `first` and `count` are in ids, and even.
+  [[nodiscard]] device_id_batch part(std::size_t first, std::size_t count) const {
+    return {values.subview(first, count), kinds.empty() ? kinds : kinds.subview(first, count),
+            bipartite, is_signed};
+  }
+};
+
+#endif
 
 // The natural ids from `first` to `first + count - 1`.
 struct id_range {

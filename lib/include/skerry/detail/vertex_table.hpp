@@ -10,6 +10,11 @@
 
 namespace skerry::detail {
 
+struct id_inventory;
+
+// A table that is given up frees its slots to make room for a sort, and can map no more.
+enum class table_fate : std::uint8_t { kept, given_up };
+
 // Numbers depend on thread timing, and since threads take them in blocks a few stay vacant: they
 // stand for no id and appear in no edge. Neither shows in `sizes` or in `id_labels`.
 class vertex_table {
@@ -34,8 +39,10 @@ class vertex_table {
   // and with the declared ids that no edge named. Throws `input_error` if those pass the limit.
   [[nodiscard]] std::vector<size_count> sizes(std::vector<size_count> among_numbers) const;
 
+  // The ids, for `id_labels`. Their texts stay in the table.
+  [[nodiscard]] id_inventory inventory(table_fate fate);
+
  private:
-  friend class id_labels;
   class state;
   std::unique_ptr<state> state_;
 };

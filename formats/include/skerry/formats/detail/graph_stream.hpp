@@ -1,7 +1,7 @@
 // Streams the edges of a graph file of any supported format, in batches of its own ids.
 #pragma once
 
-#include <skerry/detail/id_batch.hpp>
+#include <skerry/formats/detail/line_offload.hpp>
 #include <skerry/formats/read_options.hpp>
 
 #include <array>
@@ -29,6 +29,8 @@ struct graph_read_options : read_options {
   bool text_ids = false;
   // The only ids allowed: any other is an error on its line.
   std::optional<id_range> allowed_ids;
+  // Takes the plain chunks of edge lists and Matrix Market files, in place of the consumer.
+  offload_source offload{};
 };
 
 // What is known about a graph file once all of it has been read.
@@ -42,12 +44,12 @@ struct graph_file_summary {
   std::optional<std::int64_t> stated_vertices;
 };
 
-// Called from several threads at once, with batches in any order. What it throws ends the read
-// and reaches the reader's caller.
-using batch_consumer = std::function<void(const id_batch&)>;
-
 // Reads `path`, or standard input for `-`. Batches may have been delivered before an error.
 graph_file_summary stream_graph(const std::string& path, const graph_read_options& options,
                                 const batch_consumer& consume);
+
+// The size of a file that is stored unpacked and starts with chunks that an offload would take;
+// otherwise 0. It reads no pipe, and little of a file.
+std::uint64_t plain_bytes_in(const std::string& path, graph_read_options options);
 
 }  // namespace skerry::detail

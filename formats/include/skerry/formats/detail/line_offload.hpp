@@ -1,0 +1,83 @@
+// Lets something faster than a format's parser take the chunks whose lines are all plain. It holds
+// no rule and no message: it declines any other chunk whole, and the format's parser reads that.
+#pragma once
+
+#include <skerry/detail/id_batch.hpp>
+
+#include <array>
+#include <cstdint>
+#include <functional>
+#include <limits>
+#include <memory>
+#include <memory_resource>
+#include <optional>
+#include <string_view>
+
+namespace skerry::detail {
+
+// What a plain line of one file looks like: two ids in bare digits, and what follows them.
+struct line_form {
+  enum class rest : std::uint8_t {
+    columns,  // An edge list's: any number of them, with no quote.
+    nothing,  // The others are Matrix Market's, between blanks.
+    whole_number,
+    number,
+    two_numbers,
+  };
+
+  rest after_ids = rest::columns;
+  char separator = ' ';
+  bool bipartite = false;
+  // Whether the totals must have `largest` and `has_zero`.
+  bool measured = false;
+  // The bounds of the first and of the second ids.
+  std::uint64_t lowest = 0;
+  std::array<std::uint64_t, 2> highest{std::numeric_limits<std::uint64_t>::max(),
+                                       std::numeric_limits<std::uint64_t>::max()};
+};
+
+// What the lines of an edge list, or some of them, turned out to hold.
+struct edge_totals {
+  std::int64_t edges = 0;
+  // Of the first and of the second ids. An id that is not a natural number counts as the largest.
+  std::array<std::uint64_t, 2> largest{};
+  bool has_zero = false;
+};
+
+// One reading thread's.
+class line_offload {
+ public:
+  virtual ~line_offload() = default;
+
+  // Where the thread should keep its chunk.
+  virtual std::pmr::memory_resource* memory() { return std::pmr::get_default_resource(); }
+  // Parses a chunk, with an edge on each line, or declines it.
+  virtual std::optional<edge_totals> parse(std::string_view text) = 0;
+  // Passes on the edges of the last chunk. It is called only once that is known to start outside
+  // quotes.
+  virtual void deliver() = 0;
+};
+
+struct offload_source {
+  // Unset for none.
+  std::function<std::unique_ptr<line_offload>(const line_form&)> make;
+  // How much text one should take at a time, and on how many threads at most. 0 leaves it open.
+  std::size_t chunk_bytes = 0;
+  int most_threads = 0;
+};
+
+// Called from several threads at once, with batches in any order. What it throws ends the read
+// and reaches the reader's caller.
+using batch_consumer = std::function<void(const id_batch&)>;
+
+// Parses on the reading threads themselves.
+offload_source offload_to_host(batch_consumer consume);
+
+#if SKERRY_HAS_CUDA
+// Parses on a device. A batch stays valid for the work that `consume` queues on the device's
+// stream.
+offload_source offload_to_device(const gpu& device,
+                                 std::function<void(const device_id_batch&)> consume);
+#endif
+
+}  // namespace skerry::detail

@@ -1,0 +1,46 @@
+// Plain lines on the host.
+#include "offload/formed_lines.hpp"
+
+#include <vector>
+
+namespace skerry::detail {
+namespace {
+
+class host_lines final : public line_offload {
+ public:
+  host_lines(const line_form& form, batch_consumer consume)
+      : form_(form), consume_(std::move(consume)) {}
+
+  std::optional<edge_totals> parse(std::string_view text) override {
+    ids_.clear();
+    edge_totals totals;
+    for (const char* at = text.data(); at != text.data() + text.size();) {
+      std::array<std::uint64_t, 2> ids{};
+      at = read_formed_line(at, form_, ids.data());
+      if (at == nullptr) return std::nullopt;
+      add_edge_to(totals, ids.data());
+      ids_.push_back(ids[0]);
+      ids_.push_back(ids[1]);
+    }
+    return totals;
+  }
+
+  void deliver() override {
+    consume_({.values = ids_, .kinds = {}, .text = {}, .bipartite = form_.bipartite});
+  }
+
+ private:
+  line_form form_;
+  batch_consumer consume_;
+  std::vector<std::uint64_t> ids_;
+};
+
+}  // namespace
+
+offload_source offload_to_host(batch_consumer consume) {
+  return {.make = [consume = std::move(consume)](const line_form& form) {
+    return std::make_unique<host_lines>(form, consume);
+  }};
+}
+
+}  // namespace skerry::detail

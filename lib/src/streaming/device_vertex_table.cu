@@ -1,0 +1,160 @@
+#include "streaming/device_vertex_table.hpp"
+
+#include "backend/allocation.hpp"
+#include "backend/portable.hpp"
+#include "components/passes.hpp"
+
+namespace skerry::detail {
+namespace {
+
+// Every id of a piece may be new, so this bounds the room that is made in advance.
+constexpr std::size_t ids_per_piece = std::size_t{1} << 21;
+// Room is made for this many pieces at once, so that few have to wait for the count.
+constexpr int pieces_ahead = 4;
+// Below this, memory matters less than the pause for a rebuild, so the table grows fourfold.
+constexpr std::size_t small_table_slots = std::size_t{1} << 24;
+constexpr std::size_t least_slots = 64;
+
+__device__ id_slot id_in(const device_id_batch& batch, std::int64_t i) {
+  const std::uint64_t value = batch.values.data()[i];
+  const id_kind by_sign = batch.is_signed && static_cast<std::int64_t>(value) < 0
+                              ? id_kind::negative
+                              : id_kind::natural;
+  return id_slot::make(side_of(i, batch.bipartite),
+                       batch.kinds.size() == 0 ? by_sign : batch.kinds.data()[i], value);
+}
+
+// Gives each id a slot and notes its place. Threads offer a payload that is theirs alone and is no
+// number. The one whose offer is taken puts the next number in its stead, so none is wasted, and
+// nobody waits for it: numbers are read by the next kernel.
+__global__ void claim_slots(device_id_batch batch, id_slot* slots, id_slots<> table,
+                            std::uint32_t* next_number, std::uint32_t* places) {
+  constexpr std::uint64_t no_number = std::uint64_t{1} << 32;
+  const std::int64_t i = thread_in_grid();
+  if (i >= static_cast<std::int64_t>(batch.values.size())) return;
+  const id_slot offer = id_in(batch, i).with_payload(no_number + i);
+  const auto [place, found] = table.claim(offer, [](id_slot /*other*/) { return true; });
+  if (found.entry == offer.entry) {
+    relaxed_atomics::store(&slots[place].entry,
+                           offer.with_payload(atomicAdd(next_number, 1U)).entry);
+  }
+  places[i] = static_cast<std::uint32_t>(place);
+}
+
+// A number outside the forest is past the limit on vertices, which the host is about to find.
+__global__ void unite_claimed(const id_slot* slots, const std::uint32_t* places, std::int64_t edges,
+                              forest<> trees, std::uint64_t forest_size, edge* shown) {
+  const std::int64_t i = thread_in_grid();
+  if (i >= edges) return;
+  const std::uint64_t first = slots[places[2 * i]].payload();
+  const std::uint64_t second = slots[places[2 * i + 1]].payload();
+  if (first >= forest_size || second >= forest_size) return;
+  const edge link{static_cast<vertex_t>(first), static_cast<vertex_t>(second)};
+  if (trees.parent(link.source) != trees.parent(link.target)) trees.unite(link.source, link.target);
+  if (shown != nullptr) shown[i] = link;
+}
+
+void rehash(const gpu& device, view<const id_slot, gpu> from, id_slots<> to) {
+  const id_slot* slots = from.data();
+  for_each(device, std::ssize(from), [=] __device__(std::int64_t i) {
+    if (const id_slot slot = slots[i]; !slot.empty())
+      to.insert(slot, [](id_slot /*other*/) { return false; });
+  });
+}
+
+void transplant(const gpu& device, view<const vertex_t, gpu> from, view<vertex_t, gpu> to) {
+  const std::int64_t old_size = std::ssize(from);
+  for_each_light(device, std::ssize(to), [=] __device__(std::int64_t i) {
+    to.data()[i] = i < old_size ? from.data()[i] : static_cast<vertex_t>(i);
+  });
+}
+
+id_slots<> table_over(array<id_slot, gpu>& slots) {
+  return id_slots<>({slots.data(), slots.size()});
+}
+
+}  // namespace
+
+device_vertex_table::device_vertex_table(gpu device, id_graph_options options)
+    : device_(std::move(device)),
+      options_(std::move(options)),
+      next_number_(zeros<std::uint32_t>(device_, 1)) {}
+
+void device_vertex_table::add(const device_id_batch& batch) {
+  for (std::size_t first = 0; first < batch.values.size(); first += ids_per_piece) {
+    const device_id_batch piece =
+        batch.part(first, std::min(ids_per_piece, batch.values.size() - first));
+    const std::int64_t ids = std::ssize(piece.values);
+    make_room(ids);
+    if (std::ssize(places_) < ids) places_ = {device_, std::bit_ceil(piece.values.size())};
+    array<edge, gpu> shown(device_, options_.on_edges ? ids / 2 : 0);
+    launch(device_, claim_slots, {divide_up(ids, default_block_size)}, piece, slots_.data(),
+           table_over(slots_), next_number_.data(), places_.data());
+    launch(device_, unite_claimed, {divide_up(ids / 2, default_block_size)}, slots_.data(),
+           places_.data(), ids / 2, forest<>{parents_.data()}, parents_.size(), shown.data());
+    if (options_.on_edges) options_.on_edges({vertices(), to_host(device_, shown)});
+  }
+}
+
+void device_vertex_table::make_room(std::int64_t more_vertices) {
+  if (most_vertices_ + more_vertices > most_ids_in(slots_.size())) {
+    const std::int64_t wanted = vertices() + pieces_ahead * more_vertices;
+    std::size_t slots = std::max(slots_.size(), least_slots);
+    while (most_ids_in(slots) < wanted) slots *= 2;
+    if (slots == 2 * slots_.size() && slots <= small_table_slots) slots *= 2;
+    if (slots != slots_.size()) grow(slots);
+  }
+  most_vertices_ += more_vertices;
+}
+
+void device_vertex_table::grow(std::size_t slots) {
+  const auto vertices =
+      static_cast<std::size_t>(std::min<std::int64_t>(most_ids_in(slots), options_.limit));
+  // The old arrays are held while the new ones fill.
+  const std::size_t bytes =
+      (slots + slots_.size()) * sizeof(id_slot) + (vertices + parents_.size()) * sizeof(vertex_t);
+  if (bytes > options_.most_device_bytes) refuse_allocation("GPU memory", bytes);
+
+  auto larger_table = zeros<id_slot>(device_, slots);
+  array<vertex_t, gpu> larger_forest(device_, vertices);
+  rehash(device_, slots_, table_over(larger_table));
+  transplant(device_, parents_, larger_forest);
+  slots_ = std::move(larger_table);
+  parents_ = std::move(larger_forest);
+}
+
+vertex_t device_vertex_table::vertices() {
+  most_vertices_ = read_item(device_, next_number_.data());
+  check_vertex_limit(most_vertices_, options_.limit);
+  return static_cast<vertex_t>(most_vertices_);
+}
+
+view<const vertex_t, gpu> device_vertex_table::labels() {
+  const view<vertex_t, gpu> used = parents_.borrow().subview(0, vertices());
+  flatten(device_, used);
+  return used;
+}
+
+std::int64_t device_vertex_table::named_in(const declared_range& range) const {
+  auto named = zeros<counter>(device_, 1);
+  counter* count = named.data();
+  const id_slot* slots = slots_.data();
+  for_each_light(device_, std::ssize(slots_), [=] __device__(std::int64_t i) {
+    if (range.holds(slots[i])) atomicAdd(count, counter{1});
+  });
+  return static_cast<std::int64_t>(read_item(device_, count));
+}
+
+array<id_slot, cpu> device_vertex_table::download(const cpu& host) {
+  array<id_slot, gpu> used(device_, vertices());
+  id_slot* by_number = used.data();
+  const id_slot* slots = slots_.data();
+  for_each_light(device_, std::ssize(slots_), [=] __device__(std::int64_t i) {
+    if (const id_slot slot = slots[i]; !slot.empty()) by_number[slot.payload()] = slot;
+  });
+  array<id_slot, cpu> ids(host, used.size());
+  copy(device_, used.borrow(), ids.borrow());
+  return ids;
+}
+
+}  // namespace skerry::detail

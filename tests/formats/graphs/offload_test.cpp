@@ -1,0 +1,188 @@
+// Whatever an offload takes of a file, the edges, warnings and first fault are those of the rules.
+#include "formats/bytes/packing.hpp"
+#include "read_graph.hpp"
+#include "support/backends.hpp"
+#include "support/files.hpp"
+
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+
+#include <algorithm>
+#include <mutex>
+#include <random>
+
+namespace skerry::test {
+namespace {
+
+using detail::graph_read_options;
+
+class declining final : public detail::line_offload {
+ public:
+  std::optional<detail::edge_totals> parse(std::string_view /*text*/) override { return {}; }
+  void deliver() override { ADD_FAILURE() << "a declined chunk was delivered"; }
+};
+
+detail::offload_source offload_on(const cpu& /*host*/, const detail::batch_consumer& consume) {
+  return detail::offload_to_host(consume);
+}
+
+#if SKERRY_HAS_CUDA
+detail::offload_source offload_on(const gpu& device, const detail::batch_consumer& consume) {
+  return detail::offload_to_device(device, [=](const detail::device_id_batch& batch) {
+    consume({.values = to_host(device, batch.values),
+             .kinds = {},
+             .text = {},
+             .bipartite = batch.bipartite});
+  });
+}
+#endif
+
+template <class B>
+class offload_test : public backend_test<B> {
+ protected:
+  // Returns how many edges the offload delivered.
+  static std::size_t expect_same_as_the_rules(const std::string& text,
+                                              graph_read_options options = {}) {
+    options.offload.make = [](const detail::line_form& /*form*/) {
+      return std::make_unique<declining>();
+    };
+    const read_graph expected = read_text(text, options);
+
+    std::mutex mutex;
+    std::vector<named_edge> offloaded;
+    options.offload = offload_on(offload_test::on(), [&](const detail::id_batch& batch) {
+      const std::scoped_lock held(mutex);
+      append_edges(batch, offloaded);
+    });
+    read_graph actual = read_text(text, options);
+    actual.edges.insert(actual.edges.end(), offloaded.begin(), offloaded.end());
+    std::ranges::sort(actual.edges);
+    EXPECT_TRUE(actual.outcome() == expected.outcome())
+        << actual.refusal << " / " << expected.refusal;
+    EXPECT_EQ(actual.warnings, expected.warnings);
+    EXPECT_EQ(actual.summary.edges, expected.summary.edges);
+    EXPECT_EQ(actual.summary.declared.plain.count, expected.summary.declared.plain.count);
+    return offloaded.size();
+  }
+
+  static graph_read_options in_chunks_of(std::size_t bytes) {
+    graph_read_options options;
+    options.threads = 3;
+    options.chunk_bytes = bytes;
+    return options;
+  }
+};
+TYPED_TEST_SUITE(offload_test, backends, backend_names);
+
+// `form` takes two ids, of 1 to `most_bits` bits.
+std::string random_lines(int count, std::string_view form, int most_bits = 64) {
+  std::mt19937_64 random(count);
+  const auto id = [&] {
+    return std::max<std::uint64_t>(1, random() >> (63 - random() % most_bits));
+  };
+  std::string text;
+  for (int line = 0; line < count; ++line) text += fmt::format(fmt::runtime(form), id(), id());
+  return text;
+}
+
+TYPED_TEST(offload_test, takes_every_line_under_any_separator_line_end_and_further_columns) {
+  for (const char* form : {"{} {}\n", "{}\t{}\r\n", "{},{}\r", "{};{};0,5\n", "  {}   {} 1.5 x\r\n",
+                           "{}, {}\n", "{}\t{}\t\tan ordinary, if long, remark\n"}) {
+    SCOPED_TRACE(form);
+    std::string text = random_lines(400, form);
+    EXPECT_EQ(this->expect_same_as_the_rules(text, this->in_chunks_of(3001)), 400);
+    text.pop_back();
+    EXPECT_EQ(this->expect_same_as_the_rules(gzipped(text)), 400);
+  }
+}
+
+TYPED_TEST(offload_test, takes_the_shortest_lines_and_declines_shorter_ones) {
+  std::string text;
+  for (int line = 0; line < 3000; ++line) text += fmt::format("{} {}\n", line % 10, line % 7);
+  EXPECT_EQ(this->expect_same_as_the_rules(text), 3000);
+  EXPECT_EQ(this->expect_same_as_the_rules("1 2\n" + std::string(9000, '\n') + text), 0);
+}
+
+TYPED_TEST(offload_test, hands_a_chunk_with_an_odd_line_over_in_mid_file) {
+  const std::string plain = random_lines(150, "{}\t{}\n");
+  for (const char* odd :
+       {"7\tash\n", "007\t5.0\n", "-7\t8\n", "7\tNA\n", "7\t\t8\n", "7 8\n", "# 7\n", "\n", "7\n",
+        "7\t18446744073709551616\n", "\"7\"\t8\n", "7\t8x\n", "7\t\"8\n", "7\t8\t\x01\n"}) {
+    SCOPED_TRACE(odd);
+    EXPECT_THAT(this->expect_same_as_the_rules(plain + odd + plain, this->in_chunks_of(1000)),
+                testing::AllOf(testing::Ge(100), testing::Lt(300)));
+  }
+}
+
+TYPED_TEST(offload_test, delivers_no_plain_line_from_inside_quotes) {
+  const std::string plain = random_lines(150, "{},{}\n");
+  const std::string text = plain + "7,8,\"a remark\n" + plain + "that ends\"\n" + plain;
+  EXPECT_THAT(this->expect_same_as_the_rules(text, this->in_chunks_of(500)),
+              testing::AllOf(testing::Ge(200), testing::Le(300)));
+}
+
+TYPED_TEST(offload_test, keeps_to_the_allowed_ids_and_measures_for_a_size_line) {
+  const std::string plain = random_lines(300, "{} {}\n", 6);
+  auto options = this->in_chunks_of(500);
+  for (const char* head :
+       {"63 63 301\n", "62 62 301\n", "% bip\n% 301 63 63\n", "% bip\n% 301 63 62\n"}) {
+    for (const char* last : {"63 63\n", "0 1\n"}) {
+      EXPECT_GT(this->expect_same_as_the_rules(head + plain + last, options), 200) << head << last;
+    }
+  }
+  options.allowed_ids = {.first = 1, .count = 63};
+  for (const char* last : {"63 1\n", "64 1\n", "1 64\n", "0 1\n"}) {
+    EXPECT_GT(this->expect_same_as_the_rules(plain + last, options), 200) << last;
+  }
+}
+
+std::string market(std::string_view field, int columns, int entries, const std::string& body) {
+  return fmt::format("%%MatrixMarket matrix coordinate {} general\n255 {} {}\n{}", field, columns,
+                     entries, body);
+}
+
+TYPED_TEST(offload_test, takes_every_entry_of_a_matrix_and_counts_them) {
+  for (const auto& [field, form] : {std::pair{"pattern", "{} {}\n"},
+                                    {"integer", " {}\t{}  -12 \r\n"},
+                                    {"real", "{} {} -1.2345678901234567e-005\n"},
+                                    {"complex", "{} {} .5 3.E+2\n"}}) {
+    SCOPED_TRACE(field);
+    const std::string body = random_lines(200, form, 8);
+    EXPECT_EQ(this->expect_same_as_the_rules(market(field, 255, 200, body)), 200);
+    EXPECT_EQ(this->expect_same_as_the_rules(market(field, 300, 200, body)), 200);
+    for (const int promised : {150, 201}) {
+      this->expect_same_as_the_rules(market(field, 255, promised, body), this->in_chunks_of(900));
+    }
+  }
+}
+
+TYPED_TEST(offload_test, leaves_each_doubtful_entry_to_the_rules) {
+  const auto check = [&](std::string_view field, const char* entry) {
+    EXPECT_EQ(this->expect_same_as_the_rules(market(field, 99, 1, entry)), 0) << entry;
+  };
+  for (const char* entry :
+       {"0 1 1\n", "256 1 1\n", "1 100 1\n", "1 2\n", "1 2 3 4\n", "1 2 1,5\n", "1 2 1e\n",
+        "1 2 1e+\n", "1 2 -\n", "1 2 .\n", "1 2 1e999\n", "1 2 1e-999\n", "1 2 1.5.5\n",
+        "1 2 1D2\n", "1.0 2 3\n", "1 2 nan\n", "1 2-3\n", "1 2 1e000000001\n"}) {
+    check("real", entry);
+  }
+  check("integer", "1 2 1.5\n");
+  check("pattern", "1 2 3\n");
+  check("complex", "1 2 3\n");
+}
+
+TEST(plain_bytes, are_those_of_an_unpacked_file_that_starts_with_plain_lines) {
+  const scratch_folder folder;
+  const auto bytes_in = [&](const std::string& text) {
+    return detail::plain_bytes_in(folder.write("edges.txt", text), {});
+  };
+  const std::string plain = "# A graph\n" + random_lines(100, "{} {}\n");
+  EXPECT_EQ(bytes_in(plain), plain.size());
+  EXPECT_EQ(bytes_in(gzipped(plain)), 0);
+  EXPECT_EQ(bytes_in(random_lines(100'000, "a{} b{}\n")), 0);
+  EXPECT_EQ(bytes_in("1 2\n3\n"), 0);
+  EXPECT_EQ(detail::plain_bytes_in("-", {}), 0);
+}
+
+}  // namespace
+}  // namespace skerry::test
