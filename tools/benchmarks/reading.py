@@ -18,6 +18,7 @@ from typing import Any
 
 import numpy as np
 import scipy
+from tables import print_heading, print_row, verdict
 
 CORES = 2
 RUNS = 5
@@ -28,20 +29,6 @@ TENFOLD_WIDTH = 198
 MOST_GROWTH = 1.25
 MEMORY_CAP = 4 << 30
 MOST_SECONDS_TO_REFUSE = 1.0
-
-
-def print_heading(title: str, *columns: str) -> None:
-    print(f"\n{title}\n")
-    print_row(*columns)
-    print_row(*["---"] * len(columns))
-
-
-def print_row(*cells: str) -> None:
-    print(f"| {' | '.join(cells)} |", flush=True)
-
-
-def verdict(target: str, met: bool) -> str:
-    return f"{target}: {'met' if met else 'MISSED'}"
 
 
 def generate_stencil(folder: Path, width: int) -> tuple[Path, Path]:

@@ -1,0 +1,259 @@
+"""ccomp from a file in the page cache to its answer, timed as a whole process.
+
+Usage: files.py BIN_FOLDER [PART...]. The parts are sizes, peer, awkward, kinds, memory and pipe.
+
+NumPy stays out of this process, whose memory each child would be charged with.
+"""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from tables import print_heading, print_row, verdict
+
+HERE = Path(__file__).parent
+CORES = sorted(os.sched_getaffinity(0))
+RUNS = 3
+# On an H100 with 16 cores.
+MOST_SECONDS = {"rmat:24": 0.9, "rmat:26": 2.0}
+LEAST_SPEED_UPS = {2: 10, 16: 40}
+MOST_AUTO_COST = 1.15
+MOST_AWKWARD_COST = 3
+MOST_MEMORY_GROWTH = 1.1
+
+Word = str | Path
+
+
+@dataclass(frozen=True)
+class Result:
+    seconds: float
+    peak_bytes: int
+    backend: str
+    # Vertices, edges, components and the size of the largest.
+    counts: tuple[int, ...]
+
+
+def run_once(command: list[Word], source: list[Word] | None = None) -> Result:
+    """Runs a command that prints ccomp's JSON, with what `source` prints as its input."""
+    start = time.perf_counter()
+    feeder = subprocess.Popen(source, stdout=subprocess.PIPE) if source else None
+    child = subprocess.Popen(
+        command, stdin=feeder.stdout if feeder else None, stdout=subprocess.PIPE
+    )
+    assert child.stdout is not None
+    output = child.stdout.read()
+    _, status, usage = os.wait4(child.pid, 0)
+    seconds = time.perf_counter() - start
+    if status != 0:
+        sys.exit(f"failed: {' '.join(map(str, command))}")
+    report = json.loads(output)
+    counts = tuple(report[key] for key in ("vertices", "edges", "components", "largest"))
+    return Result(seconds, usage.ru_maxrss * 1024, report.get("backend", ""), counts)
+
+
+def require(right: bool, what: object) -> None:
+    if not right:
+        sys.exit(f"wrong result: {what}")
+
+
+def ccomp(backend: str, *arguments: Word) -> list[Word]:
+    return ["ccomp", "--backend", backend, "--json", "--quiet", *arguments]
+
+
+def compare(backends: list[str], *arguments: Word, runs: int = RUNS) -> dict[str, Result]:
+    """The median run on each back end, taken in turns. All must give one answer."""
+    rounds = [[run_once(ccomp(backend, *arguments)) for backend in backends] for _ in range(runs)]
+    require(len({result.counts for results in rounds for result in results}) == 1, arguments)
+    return {
+        backend: sorted(results, key=lambda result: result.seconds)[runs // 2]
+        for backend, results in zip(backends, zip(*rounds, strict=True), strict=True)
+    }
+
+
+@cache
+def backends() -> list[str]:
+    probe = subprocess.run(ccomp("gpu", "--generate", "path:2"), capture_output=True)
+    return ["cpu", "gpu"] if probe.returncode == 0 else ["cpu"]
+
+
+@cache
+def generate(spec: str, ids: str = "sparse", suffix: str = ".txt") -> Path:
+    path = Path(f"{spec.replace(':', '')}-{ids}{suffix}")
+    subprocess.run(
+        ["skerry-data", "generate", spec, "--ids", ids, "-o", path, "--quiet"], check=True
+    )
+    return path
+
+
+def size_of(path: Path) -> str:
+    size = path.stat().st_size
+    unit, name = next(each for each in ((1e9, "GB"), (1e6, "MB"), (1e3, "kB")) if size >= each[0])
+    return f"{size / unit:.3g} {name}"
+
+
+def seconds_of(result: Result) -> str:
+    return f"{result.seconds:.3g}"
+
+
+def measure_sizes() -> None:
+    if "gpu" not in backends():
+        print("\nThe sizes were not measured: there is no GPU")
+        return
+    print_heading(
+        f"Sparse ids on {len(CORES)} cores, in s. The targets are for an H100.",
+        *("Graph", "Size", "cpu", "gpu", "Target", "auto", "It took", "Over the faster", "Target"),
+    )
+    for spec in ("rmat:2", "rmat:16", "rmat:21", "rmat:22", "rmat:23", "rmat:24", "rmat:26"):
+        path = generate(spec)
+        times = compare(["cpu", "gpu", "auto"], path)
+        if times["cpu"].seconds < 0.1:  # The shortest runs vary the most.
+            times |= compare(["cpu", "auto"], path, runs=21)
+        cpu, gpu, auto = times["cpu"], times["gpu"], times["auto"]
+        cost = auto.seconds / min(cpu.seconds, gpu.seconds)
+        most = MOST_SECONDS.get(spec)
+        print_row(
+            *(f"`{spec}`", size_of(path), seconds_of(cpu), seconds_of(gpu)),
+            verdict(f"≤ {most}", gpu.seconds <= most) if most else "",
+            *(seconds_of(auto), auto.backend, f"{cost:.2f}x"),
+            verdict(f"≤ {MOST_AUTO_COST}x", cost <= MOST_AUTO_COST),
+        )
+
+
+def measure_peer() -> None:
+    path = generate("rmat:21")
+    print_heading(
+        f"`rmat:21`, {size_of(path)}, on the CPU beside one run of pyarrow and SciPy, in s.",
+        *("Cores", "Its ids by", "Peer", "Skerry", "Speed-up", "Target"),
+    )
+    for cores, least in LEAST_SPEED_UPS.items():
+        if cores > len(CORES):
+            continue
+        os.sched_setaffinity(0, CORES[:cores])
+        ours = compare(["cpu"], path, runs=5)["cpu"]
+        for method in ("unique", "dictionary"):
+            theirs = run_once([sys.executable, HERE / "peer.py", method, path])
+            require(theirs.counts == ours.counts, path)
+            speed_up = theirs.seconds / ours.seconds
+            print_row(
+                *(str(cores), method, seconds_of(theirs), seconds_of(ours), f"{speed_up:.1f}x"),
+                verdict(f"≥ {least}x", speed_up >= least),
+            )
+    os.sched_setaffinity(0, CORES)
+
+
+def measure_awkward() -> None:
+    edges = 1 << 24
+    subprocess.run([sys.executable, HERE / "awkward_ids.py", str(edges), "."], check=True)
+    print_heading(
+        f"2^24 edges that join as many ids, on {len(CORES)} cores, in s.",
+        *("Ids", *backends(), "Worst over ordinary", "Target"),
+    )
+    shapes = {
+        "ordinary": "a shuffled path of scattered ids",
+        "multiples": "the same of multiples of 2^32",
+        "hub": "one hub",
+        "sorted": "a sorted path",
+    }
+    times = {shape: compare(backends(), shape) for shape in shapes}
+    for shape, name in shapes.items():
+        require(times[shape]["cpu"].counts == (edges + 1, edges, 1, edges + 1), name)
+        cost = max(times[shape][on].seconds / times["ordinary"][on].seconds for on in backends())
+        judged = f"{cost:.2f}x", verdict(f"≤ {MOST_AWKWARD_COST}x", cost <= MOST_AWKWARD_COST)
+        print_row(
+            name,
+            *map(seconds_of, times[shape].values()),
+            *(judged if shape != "ordinary" else ("", "")),
+        )
+
+
+def measure_kinds() -> None:
+    plain = generate("rmat:19")
+    subprocess.run(["gzip", "-1", "--keep", plain], check=True)
+    clusters, uuids = generate("clusters:22"), generate("clusters:22", "text")
+    print_heading(
+        f"Other inputs and outputs, on {len(CORES)} cores, in s.", "Job", "Size", *backends()
+    )
+    labels = ["--labels", "labels.csv"]
+    for name, path, flags in (
+        ("`rmat:19`", plain, []),
+        ("the same, gzipped", Path(f"{plain}.gz"), []),
+        ("`rmat:22` as Matrix Market", generate("rmat:22", "dense", ".mtx"), []),
+        ("`clusters:22`", clusters, []),
+        ("the same with `--labels`", clusters, labels),
+        ("`clusters:22` as UUIDs", uuids, []),
+        ("the same with `--labels`", uuids, labels),
+    ):
+        times = compare(backends(), path, *flags)
+        print_row(name, size_of(path), *map(seconds_of, times.values()))
+
+
+def measure_memory() -> None:
+    print_heading(
+        f"Peak memory on {len(CORES)} CPU cores, in MB. The target is 100 and 96 bytes a vertex.",
+        *("Job", "Vertices", "Edges", "MB", "Target"),
+    )
+
+    def measure(name: str, *arguments: Word, once: Result | None = None) -> Result:
+        result = run_once(ccomp("cpu", *arguments))
+        vertices, edges = result.counts[:2]
+        most = MOST_MEMORY_GROWTH * once.peak_bytes if once else 100e6 + 96 * vertices
+        print_row(
+            *(name, str(vertices), str(edges), f"{result.peak_bytes / 1e6:.0f}"),
+            verdict(f"≤ {most / 1e6:.0f}", result.peak_bytes <= most),
+        )
+        return result
+
+    rmat, clusters = generate("rmat:21"), generate("clusters:24")
+    once = measure("`rmat:21`", rmat)
+    measure("the same ten times over", *[rmat] * 10, once=once)
+    measure("`clusters:24`", clusters)
+    measure("the same with `--labels`", clusters, "--labels", "labels.csv")
+
+
+def measure_pipe() -> None:
+    path = generate("rmat:13", "dense")
+    vertices, edges, *components = run_once(ccomp("cpu", path)).counts
+    copies = (1 << 32) // edges + 1
+    total, gigabytes = copies * edges, copies * path.stat().st_size / 1e9
+    print_heading(
+        f"`rmat:13` over and over through a pipe, on {len(CORES)} cores, in one run.",
+        *("Back end", "Edges", "GB", "s", "Peak MB"),
+    )
+    for backend in backends():
+        result = run_once(ccomp(backend, "-"), ["cat", *[path] * copies])
+        require(result.counts == (vertices, total, *components), "the pipe")
+        print_row(
+            backend,
+            str(total),
+            f"{gigabytes:.1f}",
+            seconds_of(result),
+            f"{result.peak_bytes / 1e6:.0f}",
+        )
+
+
+PARTS = {
+    "sizes": measure_sizes,
+    "peer": measure_peer,
+    "awkward": measure_awkward,
+    "kinds": measure_kinds,
+    "memory": measure_memory,
+    "pipe": measure_pipe,
+}
+
+
+def main() -> None:
+    os.environ["PATH"] = os.path.abspath(sys.argv[1]) + os.pathsep + os.environ["PATH"]
+    with tempfile.TemporaryDirectory(prefix="skerry-bench-") as folder:
+        os.chdir(folder)
+        for part in sys.argv[2:] or PARTS:
+            PARTS[part]()
+
+
+if __name__ == "__main__":
+    main()
