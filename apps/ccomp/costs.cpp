@@ -6,14 +6,19 @@
 namespace skerry::ccomp {
 namespace {
 
-// Bytes of plain lines a second, from a file in memory to united edges.
-constexpr double parsed_by_a_core = 0.3e9;
-constexpr double read_by_a_core = 3e9;
-constexpr double parsed_by_the_gpu = 20e9;
-
-bool gpu_pays_for_text(double bytes, int threads) {
-  return app::gpu_pays(bytes / (threads * parsed_by_a_core),
-                       bytes / std::min(threads * read_by_a_core, parsed_by_the_gpu), 0);
+// From plain lines in the page cache to united edges, on an H100 and its Xeon host.
+bool gpu_pays_for_text(detail::plain_text_size text, int threads) {
+  constexpr double core_seconds_per_line = 50e-9;
+  constexpr double core_seconds_per_byte = 1e-9;
+  constexpr double read_by_a_core = 3e9;
+  constexpr double parsed_by_the_gpu = 20e9;
+  // Lookups wait on memory, which more cores than this share to little gain.
+  constexpr int most_useful_cores = 32;
+  const double cpu_seconds =
+      (text.lines * core_seconds_per_line + text.bytes * core_seconds_per_byte) /
+      std::min(threads, most_useful_cores);
+  return app::gpu_pays(cpu_seconds,
+                       text.bytes / std::min(threads * read_by_a_core, parsed_by_the_gpu), 0);
 }
 
 }  // namespace
@@ -28,14 +33,16 @@ bool gpu_pays_for_files(const options& chosen) {
     stored_bytes += static_cast<double>(std::filesystem::file_size(path, no_size));
     if (path == "-" || no_size) return false;
   }
-  if (!gpu_pays_for_text(stored_bytes, threads)) return false;
+  constexpr double shortest_line = 4;
+  if (!gpu_pays_for_text({stored_bytes, stored_bytes / shortest_line}, threads)) return false;
 
   // What the host has to parse or unpack takes about as long either way.
-  double plain_bytes = 0;
+  detail::plain_text_size plain;
   for (const std::string& path : chosen.files) {
-    plain_bytes += static_cast<double>(detail::plain_bytes_in(path, chosen.reading));
+    const auto [bytes, lines] = detail::plain_text_in(path, chosen.reading);
+    plain = {plain.bytes + bytes, plain.lines + lines};
   }
-  return gpu_pays_for_text(plain_bytes, threads);
+  return gpu_pays_for_text(plain, threads);
 }
 
 bool gpu_pays_for_edges(const options& chosen, edge_list_view<cpu> graph) {

@@ -81,11 +81,13 @@ class job {
             .declare = [&](const detail::declared_ids& ids) { table.declare(ids); }});
       solve(store.graph());
     } else {
-      stream_files();
+      on_chosen_back_end(is_automatic() && gpu_pays_for_files(chosen_), [&] { stream(); });
     }
   }
 
  private:
+  using warning_set = std::set<std::tuple<std::string, std::int64_t, std::string>>;
+
   [[nodiscard]] bool is_automatic() const {
     return chosen_.common.backend == app::backend_choice::automatic;
   }
@@ -95,28 +97,31 @@ class job {
     app::clear_progress();  // Labels may go to the same terminal.
   }
 
-  void stream_files() {
-    if (is_automatic()) backend_ = app::choose_backend(chosen_.common, gpu_pays_for_files(chosen_));
-    if (!is_automatic() || std::holds_alternative<cpu>(backend_)) return stream();
+  // Runs `work` on the back end that was asked for, or that `auto` expects to finish first.
+  void on_chosen_back_end(bool gpu_pays, const std::function<void()>& work) {
+    if (is_automatic()) backend_ = app::choose_backend(chosen_.common, gpu_pays);
+    if (!is_automatic() || std::holds_alternative<cpu>(backend_)) return work();
 
-    // A second reading repeats none of the first one's warnings.
-    std::set<std::tuple<std::string, std::int64_t, std::string>> warned;
-    chosen_.reading.on_warning = [&, warn = chosen_.reading.on_warning](const read_warning& each) {
-      if (warned.emplace(each.file, each.line, each.message).second) warn(each);
+    // A second try repeats none of the first one's warnings.
+    auto& on_warning = chosen_.reading.on_warning;
+    on_warning = [warn = on_warning,
+                  warned = std::make_shared<warning_set>()](const read_warning& each) {
+      if (warned->emplace(each.file, each.line, each.message).second) warn(each);
     };
     try {
-      stream();
+      work();
     } catch (const out_of_memory& failure) {
       if (writing_) throw;
       app::print_warning(fmt::format("{}; starting again on the CPU", failure.what()));
       backend_ = host_;
-      stream();
+      work();
     }
   }
 
   void stream() {
     edge_store store;
-    detail::id_graph_options settings{.most_device_bytes = chosen_.gpu_bytes, .on_edges = {}};
+    detail::id_graph_options settings;
+    if (chosen_.gpu_bytes) settings.most_device_bytes = *chosen_.gpu_bytes;
     if (chosen_.common.verify)
       settings.on_edges = [&](edge_list_view<cpu> piece) { store.add(piece); };
     graph_sink sink;
@@ -134,17 +139,14 @@ class job {
   }
 
   void solve(edge_list_view<cpu> graph) {
-    if (is_automatic())
-      backend_ = app::choose_backend(chosen_.common, gpu_pays_for_edges(chosen_, graph));
-    std::visit(
-        [&]<backend B>(const B& on) {
-          if constexpr (std::same_as<B, cpu>) {
-            solve_resident(on, graph, graph);
-          } else {
-            solve_resident(on, to_backend(on, graph).borrow(), graph);
-          }
-        },
-        backend_);
+    const auto solve_on = [&]<backend B>(const B& on) {
+      if constexpr (std::same_as<B, cpu>) {
+        solve_resident(on, graph, graph);
+      } else {
+        solve_resident(on, to_backend(on, graph).borrow(), graph);
+      }
+    };
+    on_chosen_back_end(gpu_pays_for_edges(chosen_, graph), [&] { std::visit(solve_on, backend_); });
   }
 
   template <backend B>
@@ -190,7 +192,6 @@ class job {
 
   template <class Labels>
   void write(app::report& report, const Labels& labels) {
-    if (!labels_file_) return;
     writing_ = true;
     write_labels(host_, *labels_file_, labels);
     if (!labels_file_->is_standard_output()) report.line("labels", labels_file_->path());

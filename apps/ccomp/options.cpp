@@ -62,6 +62,11 @@ void check(const options& chosen) {
   if (chosen.zero_based && !numbered) {
     throw usage_error("--zero-based needs --vertices or --parameters; otherwise any id is taken");
   }
+  if (chosen.gpu_bytes &&
+      (chosen.repeat > 0 || chosen.algorithm == components_algorithm::hook_jump)) {
+    throw usage_error(
+        "--gpu-memory is for files that stream; --repeat and hook-jump hold all the edges");
+  }
   if (numbered && chosen.reading.text_ids) {
     throw usage_error("--vertices and --parameters need ids that are numbers, not --ids text");
   }

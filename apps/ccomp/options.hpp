@@ -7,7 +7,6 @@
 #include <skerry/components.hpp>
 #include <skerry/formats/detail/graph_stream.hpp>
 
-#include <limits>
 #include <optional>
 #include <string>
 #include <vector>
@@ -32,7 +31,7 @@ struct options {
   int repeat = 0;
   std::optional<std::string> labels;
   // For the vertex table and the forest.
-  std::size_t gpu_bytes = std::numeric_limits<std::size_t>::max();
+  std::optional<std::size_t> gpu_bytes;
 };
 
 // Nothing when `--help` or `--version` has been answered. Throws `usage_error`.

@@ -35,7 +35,9 @@ TEST_F(ccomp_on_gpu, gives_the_cpus_labels_and_messages_as_the_table_grows_and_t
     sed -e '900000a ash\t-5' -e '1700000a 12.0\tash' plain.txt >odd.txt
     sed -e '2000000a 7' odd.txt >bad.txt
     for on in cpu gpu; do
-      ccomp odd.txt --backend $on --threads 4 --labels $on.csv --verify --quiet 2>$on.err || exit
+      ccomp odd.txt --backend $on --threads 16 --labels $on.csv --quiet 2>$on.err || exit
+      ccomp plain.txt odd.txt plain.txt --backend $on --threads 4 --labels - --quiet >>$on.csv || exit
+      ccomp odd.txt --backend $on --verify --quiet 2>>$on.err || exit
       ccomp bad.txt --backend $on --threads 4 2>>$on.err && exit 1
     done
     cmp cpu.csv gpu.csv && cmp cpu.err gpu.err && cat gpu.err && tail -n 1 gpu.csv)");

@@ -186,8 +186,8 @@ def measure_kinds() -> None:
         ("`rmat:22` as Matrix Market", generate("rmat:22", "dense", ".mtx"), []),
         ("`clusters:22`", clusters, []),
         ("the same with `--labels`", clusters, labels),
-        ("`clusters:22` as UUIDs", uuids, []),
-        ("the same with `--labels`", uuids, labels),
+        ("`clusters:22` as UUIDs", uuids, ["--no-header"]),
+        ("the same with `--labels`", uuids, ["--no-header", *labels]),
     ):
         times = compare(backends(), path, *flags)
         print_row(name, size_of(path), *map(seconds_of, times.values()))

@@ -108,19 +108,25 @@ class edge_list_parser final : public record_parser {
   edge_totals totals_;
 };
 
-plain_route route_for(const dialect& form, const graph_read_options& options) {
+plain_route route_for(const dialect& form, const graph_read_options& options,
+                      const batch_consumer& consume) {
   const auto& allowed = options.allowed_ids;
   // One range of ids does not suit two sides, and it is for the consumer to say so.
   if (allowed && (allowed->count == 0 || form.stated.bipartite)) return {};
-  if (!form.has_plain_lines(options)) return {};
+  if (options.text_ids || form.mostly_text) return {};
+  const bool measured = form.stated.size.has_value();
   line_form line{.separator = form.separator,
+                 .columns = form.columns,
+                 .signs = !allowed && !measured,
                  .bipartite = form.stated.bipartite,
-                 .measured = form.stated.size.has_value()};
+                 .measured = measured};
   if (allowed) {
     line.lowest = allowed->first;
     line.highest.fill(allowed->first + allowed->count - 1);
   }
-  return {options.offload, line};
+  // The scanner has a faster way of its own with ids in the first two columns.
+  if (options.offload.make || form.has_plain_lines(options)) return {options.offload, line};
+  return {offload_to_host(consume), line};
 }
 
 void report(std::vector<read_warning> warnings, const file_state& file,
@@ -148,7 +154,7 @@ graph_file_summary stream_edge_list(line_reader& lines, const graph_read_options
   parse_chunks(
       lines, options,
       [&] { return std::make_unique<edge_list_parser>(form, options, content, file, consume); },
-      route_for(form, options));
+      route_for(form, options, consume));
   file.open.refuse_at_end(content);
 
   count_verdict verdict = judge_counts(form.stated, file.totals, content);

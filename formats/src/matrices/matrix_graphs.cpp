@@ -40,7 +40,7 @@ line_form form_of(const market_header& header) {
                       : header.field == market_field::integer ? whole_number
                       : header.field == market_field::real    ? number
                                                               : two_numbers;
-  return {.after_ids = values,
+  return {.beside_ids = values,
           .bipartite = header.rows != header.columns,
           .lowest = 1,
           .highest = {std::uint64_t(header.rows), std::uint64_t(header.columns)}};

@@ -33,30 +33,67 @@ constexpr bool skip_value(const char*& at, bool whole) {
 }
 
 // As `read_plain_line`, for an entry of a Matrix Market file.
-constexpr const char* read_plain_position(const char* at, line_form::rest after_ids,
+constexpr const char* read_plain_position(const char* at, line_form::rest beside_ids,
                                           std::uint64_t* ids) {
   using enum line_form::rest;
   at = skip_blanks(at);
   if (!take_plain_id(at, ids[0]) || !is_blank(*at)) return nullptr;
   at = skip_blanks(at);
   if (!take_plain_id(at, ids[1])) return nullptr;
-  for (int values = after_ids == nothing       ? 0
-                    : after_ids == two_numbers ? 2
-                                               : 1;
+  for (int values = beside_ids == nothing       ? 0
+                    : beside_ids == two_numbers ? 2
+                                                : 1;
        values > 0; --values) {
     if (!is_blank(*at)) return nullptr;
     at = skip_blanks(at);
-    if (!skip_value(at, after_ids == whole_number)) return nullptr;
+    if (!skip_value(at, beside_ids == whole_number)) return nullptr;
   }
   at = skip_blanks(at);
   return is_line_end(*at) ? past_line_end(at) : nullptr;
 }
 
-// Stores the ids of the line at `at` and returns the next line's start, or null to decline.
-constexpr const char* read_formed_line(const char* at, const line_form& form, std::uint64_t* ids) {
-  const char* const next = form.after_ids == line_form::rest::columns
-                               ? read_plain_line(at, form.separator, ids)
-                               : read_plain_position(at, form.after_ids, ids);
+// What 64 bits alone do not tell of some ids. A chunk that has both is declined.
+enum id_signs : unsigned { has_negative = 1, has_huge = 2, has_both = has_negative | has_huge };
+
+constexpr bool take_signed_id(const char*& at, bool signs, std::uint64_t& id, unsigned& seen) {
+  constexpr std::uint64_t top_bit = std::uint64_t{1} << 63;
+  const bool negative = signs && *at == '-';
+  if (negative) ++at;
+  if (!take_plain_id(at, id) || (negative && id - 1 >= top_bit)) return false;
+  seen |= negative ? has_negative : id >= top_bit ? has_huge : 0U;
+  if (negative) id = -id;
+  return true;
+}
+
+// As `read_plain_line`, for ids in any two columns.
+constexpr const char* read_plain_columns(const char* at, const line_form& form, std::uint64_t* ids,
+                                         unsigned& seen) {
+  // A comment's mark, or the first byte of a UTF-8 mark, must not pass for a field that is ignored.
+  if (const char first = *skip_blanks(at); first == '#' || first == '%' || first == '\xEF')
+    return nullptr;
+  const std::size_t last = std::max(form.columns[0], form.columns[1]);
+  for (std::size_t column = 0;; ++column, ++at) {
+    while (*at == ' ' || (*at == '\t' && form.separator == ' ')) ++at;
+    if (column == form.columns[0] || column == form.columns[1]) {
+      std::uint64_t id = 0;
+      if (!take_signed_id(at, form.signs, id, seen)) return nullptr;
+      if (column == form.columns[0]) ids[0] = id;
+      if (column == form.columns[1]) ids[1] = id;
+    } else {
+      while (*at != form.separator && *at != '"' && static_cast<std::uint8_t>(*at) >= ' ') ++at;
+    }
+    if (column == last) return finish_plain_line(at, form.separator);
+    if (!separates(*at, form.separator)) return nullptr;
+  }
+}
+
+// Stores the ids of the line at `at`, adds to the signs `seen`, and returns the next line's start,
+// or null to decline.
+constexpr const char* read_formed_line(const char* at, const line_form& form, std::uint64_t* ids,
+                                       unsigned& seen) {
+  const char* const next = form.beside_ids == line_form::rest::columns
+                               ? read_plain_columns(at, form, ids, seen)
+                               : read_plain_position(at, form.beside_ids, ids);
   const auto allowed = [&](int end) {
     return ids[end] >= form.lowest && ids[end] <= form.highest[end];
   };

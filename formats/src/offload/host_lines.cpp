@@ -13,26 +13,33 @@ class host_lines final : public line_offload {
 
   std::optional<edge_totals> parse(std::string_view text) override {
     ids_.clear();
+    kinds_.clear();
     edge_totals totals;
+    unsigned signs = 0;
     for (const char* at = text.data(); at != text.data() + text.size();) {
       std::array<std::uint64_t, 2> ids{};
-      at = read_formed_line(at, form_, ids.data());
+      at = read_formed_line(at, form_, ids.data(), signs);
       if (at == nullptr) return std::nullopt;
       add_edge_to(totals, ids.data());
       ids_.push_back(ids[0]);
       ids_.push_back(ids[1]);
     }
+    if (signs == has_both) return std::nullopt;
+    if (signs == has_negative) {
+      for (const std::uint64_t id : ids_) kinds_.push_back(kind_of_signed(id));
+    }
     return totals;
   }
 
   void deliver() override {
-    consume_({.values = ids_, .kinds = {}, .text = {}, .bipartite = form_.bipartite});
+    consume_({.values = ids_, .kinds = kinds_, .text = {}, .bipartite = form_.bipartite});
   }
 
  private:
   line_form form_;
   batch_consumer consume_;
   std::vector<std::uint64_t> ids_;
+  std::vector<id_kind> kinds_;
 };
 
 }  // namespace

@@ -2,6 +2,9 @@
 #include <skerry/detail/id_graph.hpp>
 
 #include "backend/cpu_loops.hpp"
+#if SKERRY_HAS_CUDA
+#include "backend/gpu_state.hpp"
+#endif
 
 namespace skerry {
 namespace detail {
@@ -20,11 +23,11 @@ struct converted_pairs {
       values[2 * i + 1] = pairs[i].second;
     }
     const auto is_negative = [](std::uint64_t value) {
-      return std::cmp_less(static_cast<Id>(value), 0);
+      return kind_of_signed(value) == id_kind::negative;
     };
-    if (std::ranges::none_of(values, is_negative)) return;
-    for (const std::uint64_t value : values)
-      kinds.push_back(is_negative(value) ? id_kind::negative : id_kind::natural);
+    if (std::is_unsigned_v<Id> || std::ranges::none_of(values, is_negative)) return;
+    kinds.resize(values.size());
+    std::ranges::transform(values, kinds.begin(), kind_of_signed);
   }
 
   explicit converted_pairs(std::span<const id_pair<std::string_view>> pairs)
@@ -45,20 +48,16 @@ struct converted_pairs {
 };
 
 // Where the host's work for a back end runs.
-template <backend B>
-cpu host_of([[maybe_unused]] const B& on) {
-  if constexpr (std::same_as<B, cpu>) return on;
-  return {};
-}
+cpu host_of(const cpu& host) { return host; }
+std::unique_ptr<id_graph> graph_on(const cpu& host) { return make_id_graph(host); }
 
-template <backend B>
-auto graph_on(const B& on) {
-  if constexpr (std::same_as<B, cpu>) {
-    return make_id_graph(on);
-  } else {
-    return make_id_graph(on, host_of(on));
-  }
+#if SKERRY_HAS_CUDA
+// Every thread queues work, and this handle would give each a stream of its own.
+cpu host_of(const gpu& device) { return cpu(device.stream() == cudaStreamPerThread ? 1 : 0); }
+std::unique_ptr<id_graph> graph_on(const gpu& device) {
+  return make_id_graph(device, host_of(device));
 }
+#endif
 
 }  // namespace
 }  // namespace detail

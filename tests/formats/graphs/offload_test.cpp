@@ -29,10 +29,10 @@ detail::offload_source offload_on(const cpu& /*host*/, const detail::batch_consu
 #if SKERRY_HAS_CUDA
 detail::offload_source offload_on(const gpu& device, const detail::batch_consumer& consume) {
   return detail::offload_to_device(device, [=](const detail::device_id_batch& batch) {
-    consume({.values = to_host(device, batch.values),
-             .kinds = {},
-             .text = {},
-             .bipartite = batch.bipartite});
+    const auto values = to_host(device, batch.values);
+    std::vector<detail::id_kind> kinds(batch.is_signed ? values.size() : 0);
+    for (std::size_t i = 0; i < kinds.size(); ++i) kinds[i] = detail::kind_of_signed(values[i]);
+    consume({.values = values, .kinds = kinds, .text = {}, .bipartite = batch.bipartite});
   });
 }
 #endif
@@ -106,11 +106,32 @@ TYPED_TEST(offload_test, takes_the_shortest_lines_and_declines_shorter_ones) {
 TYPED_TEST(offload_test, hands_a_chunk_with_an_odd_line_over_in_mid_file) {
   const std::string plain = random_lines(150, "{}\t{}\n");
   for (const char* odd :
-       {"7\tash\n", "007\t5.0\n", "-7\t8\n", "7\tNA\n", "7\t\t8\n", "7 8\n", "# 7\n", "\n", "7\n",
+       {"7\tash\n", "007\t5.0\n", "-0\t8\n", "-9223372036854775809\t8\n",
+        "-7\t9223372036854775808\n", "7\tNA\n", "7\t\t8\n", "7 8\n", "# 7\n", "\n", "7\n",
         "7\t18446744073709551616\n", "\"7\"\t8\n", "7\t8x\n", "7\t\"8\n", "7\t8\t\x01\n"}) {
     SCOPED_TRACE(odd);
     EXPECT_THAT(this->expect_same_as_the_rules(plain + odd + plain, this->in_chunks_of(1000)),
                 testing::AllOf(testing::Ge(100), testing::Lt(300)));
+  }
+}
+
+TYPED_TEST(offload_test, takes_negative_ids) {
+  const std::string text = random_lines(300, "-{},{}\n", 63) + "0,-9223372036854775808\n";
+  EXPECT_EQ(this->expect_same_as_the_rules(text, this->in_chunks_of(3001)), 301);
+}
+
+TYPED_TEST(offload_test, takes_ids_from_any_columns_but_none_from_a_comment_or_a_quoted_field) {
+  auto options = this->in_chunks_of(2000);
+  options.columns = {"4", "2"};
+  for (const char* form : {"Öl x,{},,{},z\n", "\t{}\t a \t{}\n", " a \t{}  b\t\t{}\n"}) {
+    SCOPED_TRACE(form);
+    options.separator = form[0] == ' ' || form[0] == '\t' ? form[0] : ',';
+    const std::string plain = random_lines(200, form);
+    EXPECT_EQ(this->expect_same_as_the_rules(plain, options), 200);
+    for (const char* start : {"#", " %", "\xEF\xBB\xBF#", "\"", "7\n"}) {
+      const std::string text = plain + start + plain;
+      EXPECT_LT(this->expect_same_as_the_rules(text, options), 400) << start;
+    }
   }
 }
 
@@ -171,17 +192,18 @@ TYPED_TEST(offload_test, leaves_each_doubtful_entry_to_the_rules) {
   check("complex", "1 2 3\n");
 }
 
-TEST(plain_bytes, are_those_of_an_unpacked_file_that_starts_with_plain_lines) {
+TEST(plain_text, is_that_of_an_unpacked_file_that_starts_with_plain_lines) {
   const scratch_folder folder;
   const auto bytes_in = [&](const std::string& text) {
-    return detail::plain_bytes_in(folder.write("edges.txt", text), {});
+    return detail::plain_text_in(folder.write("edges.txt", text), {}).bytes;
   };
   const std::string plain = "# A graph\n" + random_lines(100, "{} {}\n");
   EXPECT_EQ(bytes_in(plain), plain.size());
   EXPECT_EQ(bytes_in(gzipped(plain)), 0);
   EXPECT_EQ(bytes_in(random_lines(100'000, "a{} b{}\n")), 0);
   EXPECT_EQ(bytes_in("1 2\n3\n"), 0);
-  EXPECT_EQ(detail::plain_bytes_in("-", {}), 0);
+  EXPECT_EQ(detail::plain_text_in("-", {}).bytes, 0);
+  EXPECT_EQ(detail::plain_text_in(folder.write("edges.txt", "1 2\n3 4\n"), {}).lines, 2);
 }
 
 }  // namespace

@@ -17,6 +17,11 @@ enum class id_kind : std::uint8_t {
   text,      // the value is made by `text_value`
 };
 
+// The kind of a number from a signed type.
+constexpr id_kind kind_of_signed(std::uint64_t value) {
+  return static_cast<std::int64_t>(value) < 0 ? id_kind::negative : id_kind::natural;
+}
+
 inline constexpr std::size_t max_id_bytes = std::size_t{64} << 10;
 inline constexpr int text_length_bits = 17;
 static_assert(max_id_bytes < (std::size_t{1} << text_length_bits));

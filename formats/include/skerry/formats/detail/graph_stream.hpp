@@ -48,8 +48,13 @@ struct graph_file_summary {
 graph_file_summary stream_graph(const std::string& path, const graph_read_options& options,
                                 const batch_consumer& consume);
 
-// The size of a file that is stored unpacked and starts with chunks that an offload would take;
-// otherwise 0. It reads no pipe, and little of a file.
-std::uint64_t plain_bytes_in(const std::string& path, graph_read_options options);
+struct plain_text_size {
+  double bytes = 0;
+  double lines = 0;
+};
+
+// An estimate for a file that is stored unpacked and starts with chunks that an offload would take;
+// otherwise zeros. It reads no pipe, and little of a file.
+plain_text_size plain_text_in(const std::string& path, graph_read_options options);
 
 }  // namespace skerry::detail

@@ -15,7 +15,7 @@
 
 namespace skerry::detail {
 
-// What a plain line of one file looks like: two ids in bare digits, and what follows them.
+// What a plain line of one file looks like: two ids in bare digits, and what else it holds.
 struct line_form {
   enum class rest : std::uint8_t {
     columns,  // An edge list's: any number of them, with no quote.
@@ -25,8 +25,12 @@ struct line_form {
     two_numbers,
   };
 
-  rest after_ids = rest::columns;
+  rest beside_ids = rest::columns;
   char separator = ' ';
+  // Where an edge list's ids are, counted from 0.
+  std::array<std::size_t, 2> columns{0, 1};
+  // Whether an id may be negative. If so, the line has no bounds and is not measured.
+  bool signs = false;
   bool bipartite = false;
   // Whether the totals must have `largest` and `has_zero`.
   bool measured = false;
@@ -59,7 +63,7 @@ class line_offload {
 };
 
 struct offload_source {
-  // Unset for none.
+  // Unset for none. A source serves one file at a time.
   std::function<std::unique_ptr<line_offload>(const line_form&)> make;
   // How much text one should take at a time, and on how many threads at most. 0 leaves it open.
   std::size_t chunk_bytes = 0;

@@ -1,0 +1,85 @@
+#include "offload/parse_lines.hpp"
+
+#include "backend/atomics.hpp"
+#include "backend/gpu_packets.cuh"
+#include "backend/gpu_warps.cuh"
+#include "offload/formed_lines.hpp"
+
+namespace skerry::detail {
+namespace {
+
+constexpr int bytes_per_thread = packet<char>::size;
+
+// A bit for each of a thread's bytes at which a line starts.
+__device__ unsigned line_starts(const char* text, int first, int size) {
+  const auto own = packet<char>::of(*reinterpret_cast<const uint4*>(text + first));
+  char before = first == 0 ? '\n' : text[first - 1];
+  unsigned starts = 0;
+#pragma unroll
+  for (int i = 0; i < bytes_per_thread; ++i) {
+    const bool starts_line = before == '\n' || (before == '\r' && own.items[i] != '\n');
+    starts |= (starts_line && first + i < size ? 1U : 0U) << i;
+    before = own.items[i];
+  }
+  return starts;
+}
+
+// Where this thread's lines go among the chunk's. Edges have no order, so warps take turns freely.
+__device__ unsigned reserve_lines(int count, chunk_findings& found) {
+  const int through = sum_through_lane(count);
+  unsigned first = 0;
+  if (lane_in_warp() == warp_size - 1)
+    first = atomicAdd(&found.lines, static_cast<unsigned>(through));
+  return from_last_lane(first) + through - count;
+}
+
+__device__ unsigned signs_in_warp(unsigned own) {
+  const auto any = [&](unsigned sign) {
+    return __any_sync(whole_warp, (own & sign) != 0) != 0 ? sign : 0U;
+  };
+  return any(has_negative) | any(has_huge);
+}
+
+__device__ void report_bounds(const edge_totals& own, chunk_findings& found) {
+  if (own.has_zero) found.has_zero = 1;
+  for (const int end : {0, 1}) {
+    const counter largest = warp_max(counter{own.largest[end]});
+    if (lane_in_warp() == 0) atomicMax(found.largest + end, largest);
+  }
+}
+
+// A thread parses the lines that start in its bytes, however far they reach.
+__global__ void parse_chunk(const char* text, int size, line_form form, ulonglong2* edges,
+                            chunk_findings* found) {
+  const auto first = static_cast<int>(thread_in_grid()) * bytes_per_thread;
+  unsigned starts = first < size ? line_starts(text, first, size) : 0;
+  edge_totals own;
+  unsigned signs = 0;
+  for (unsigned line = reserve_lines(__popc(starts), *found); starts != 0;
+       starts &= starts - 1, ++line) {
+    std::uint64_t ids[2]{};
+    if (line >= most_plain_lines(size) ||
+        read_formed_line(text + first + __ffs(starts) - 1, form, ids, signs) == nullptr) {
+      found->declined = 1;
+      break;
+    }
+    edges[line] = {ids[0], ids[1]};
+    add_edge_to(own, ids);
+  }
+  if (const auto seen = signs_in_warp(signs); seen != 0 && lane_in_warp() == 0)
+    atomicOr(&found->signs, seen);
+  if (form.measured) report_bounds(own, *found);
+}
+
+}  // namespace
+
+void parse_lines(const gpu& device, cudaStream_t stream, view<const char, gpu> text,
+                 const line_form& form, ulonglong2* edges, chunk_findings* found) {
+  check(cudaMemsetAsync(found, 0, sizeof(chunk_findings), stream), "parsing text");
+  const auto size = static_cast<int>(text.size());
+  launch(device, parse_chunk,
+         {.blocks = divide_up(size, bytes_per_thread * default_block_size), .stream = stream},
+         text.data(), size, form, edges, found);
+}
+
+}  // namespace skerry::detail
