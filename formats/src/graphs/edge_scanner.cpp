@@ -120,7 +120,7 @@ const char* edge_scanner::scan_marked_line(const char* at) {
   return next;
 }
 
-bool edge_scanner::repeats_header() const {
+inline bool edge_scanner::repeats_header() const {
   return std::ranges::all_of(form_.columns, [&](std::size_t column) {
     std::string_view name = row_[column].text;
     if (column == 0 && !name.empty() && is_comment_mark(name.front())) name.remove_prefix(1);
@@ -128,7 +128,7 @@ bool edge_scanner::repeats_header() const {
   });
 }
 
-void edge_scanner::add_edge(std::string_view line) {
+inline void edge_scanner::add_edge(std::string_view line) {
   if (repeats_header()) return note(oddity::repeated_header, line);
   // An unquoted separator inside a text id shifts the fields, and shows only in their number.
   if (form_.mostly_text && row_.width > form_.most_width) note(oddity::extra_fields, line);
@@ -139,7 +139,7 @@ void edge_scanner::add_edge(std::string_view line) {
   }
 }
 
-void edge_scanner::add_id(const field& id, const char* line) {
+inline void edge_scanner::add_id(const field& id, const char* line) {
   if (id.malformed) {
     refuse_id(line, id.text,
               "has text after its closing quote; quote all of it, and double its own");
@@ -175,7 +175,7 @@ void edge_scanner::add_id(const field& id, const char* line) {
   add_text(id, line);
 }
 
-void edge_scanner::add_value(std::uint64_t value, id_kind kind) {
+inline void edge_scanner::add_value(std::uint64_t value, id_kind kind) {
   if (kind != id_kind::natural) {
     if (kinds_.empty()) kinds_.assign(values_.size(), id_kind::natural);
     kinds_[count_] = kind;
@@ -183,7 +183,7 @@ void edge_scanner::add_value(std::uint64_t value, id_kind kind) {
   values_[count_++] = value;
 }
 
-void edge_scanner::add_text(const field& id, const char* line) {
+inline void edge_scanner::add_text(const field& id, const char* line) {
   std::size_t position = id.text.data() - piece_.begin();
   std::size_t length = id.text.size();
   if (id.quoted && trimmed(id.text) != id.text) note(oddity::padded_id, id.text);

@@ -4,6 +4,12 @@
 #include "text/lines.hpp"
 #include "text/tokens.hpp"
 
+#include <bit>
+
+#if defined(__SSE2__)
+#include <emmintrin.h>
+#endif
+
 namespace skerry::detail {
 namespace {
 
@@ -16,9 +22,24 @@ const char* skip_padding(const char* at, char separator) {
   return at;
 }
 
+// As `find_byte_or_control`, in the longer steps that suit text ids.
+const char* find_in_text(const char* at, char wanted) {
+#if defined(__SSE2__)
+  for (;; at += sizeof(__m128i)) {
+    const __m128i bytes = _mm_loadu_si128(reinterpret_cast<const __m128i*>(at));
+    const __m128i controls = _mm_cmpeq_epi8(bytes & _mm_set1_epi8(-' '), _mm_setzero_si128());
+    const unsigned hits =
+        _mm_movemask_epi8(controls | _mm_cmpeq_epi8(bytes, _mm_set1_epi8(wanted)));
+    if (hits != 0) return at + std::countr_zero(hits);
+  }
+#else
+  return find_byte_or_control(at, wanted);
+#endif
+}
+
 const char* find_field_end(const char* at, char separator) {
   for (;; ++at) {
-    at = find_byte_or_control(at, separator);
+    at = find_in_text(at, separator);
     if (ends_field(*at, separator)) return at;
   }
 }
@@ -26,7 +47,7 @@ const char* find_field_end(const char* at, char separator) {
 // The quote that closes a field whose text starts at `at`, or `end`.
 const char* find_closing_quote(const char* at, const char* end, bool& spans_lines) {
   for (; at != end; ++at) {
-    at = find_byte_or_control(at, '"');
+    at = find_in_text(at, '"');
     spans_lines = spans_lines || is_line_end(*at);
     if (*at != '"') continue;
     if (at[1] != '"') return at;
