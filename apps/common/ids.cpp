@@ -16,10 +16,11 @@ bool needs_quotes(std::string_view text) {
   if (text.front() == '#' || text.front() == '%' || text.front() == ' ' || text.back() == ' ') {
     return true;
   }
-  // With no early exit, the loop is vectorised.
+  // The loop is vectorised, as it has no early exit. With `|` for `+`, g++ would branch.
   unsigned char special = 0;
   for (const unsigned char byte : text) {
-    special |= (byte < ' ') | (byte == ',') | (byte == ';') | (byte == '"');
+    special |=
+        static_cast<unsigned char>((byte < ' ') + (byte == ',') + (byte == ';') + (byte == '"'));
   }
   return special != 0;
 }

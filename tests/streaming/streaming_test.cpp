@@ -199,6 +199,16 @@ TYPED_TEST(streaming_test, ids_that_share_their_bits_or_first_bytes_stay_apart) 
   this->expect_right_answer({{loops}});
 }
 
+TYPED_TEST(streaming_test, texts_are_ordered_however_long_the_prefixes_that_all_or_some_share) {
+  const auto url = [](std::uint64_t i, id_side /*end*/) {
+    if (i % 11 == 0) return number(i);
+    const std::string site = "https://www." + std::string(i % 3 * 9, i % 2 == 0 ? 'a' : '\xe9');
+    if (i % 13 == 0) return text(site + std::string(i % 20, '\0'));
+    return text(site + std::to_string(i % 7) + "/a/long/way/down/" + std::to_string(i));
+  };
+  this->expect_right_answer({{random_edges(40'000, url)}});
+}
+
 TYPED_TEST(streaming_test, the_sides_of_a_bipartite_file_are_numbered_apart) {
   this->expect_right_answer({{random_edges(2000, number), random_edges(500, id_of_any_kind)},
                              {{.plain = {}, .left = {1, 3000}, .right = {1, 5000}}}});

@@ -29,8 +29,15 @@ class shared_forest {
 
   view<const vertex_t, cpu> labels() {
     const forest<> trees{parents_.data()};
-    for_each(host_, vertices_, [&](std::int64_t i) { trees.find(static_cast<vertex_t>(i)); });
-    return view<const vertex_t, cpu>(parents_.data(), vertices_);
+    const vertex_t count = vertices_;
+    for_each(host_, count, [=](std::int64_t i) {
+      constexpr std::int64_t lookahead = 32;
+      if (i + lookahead < count) {
+        __builtin_prefetch(trees.parents + trees.parent(static_cast<vertex_t>(i + lookahead)));
+      }
+      trees.find(static_cast<vertex_t>(i));
+    });
+    return view<const vertex_t, cpu>(parents_.data(), count);
   }
 
  private:

@@ -6,7 +6,9 @@
 #include "streaming/text_store.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <optional>
+#include <span>
 
 namespace skerry::detail {
 namespace {
@@ -16,15 +18,54 @@ vertex_id id_in(id_slot slot) {
   return {slot.side(), id_kind::text, 0, text_in(slot)->bytes()};
 }
 
-// Puts a text's first bytes in place of its hash, so that most comparisons never read the text.
-id_slot sortable(id_slot slot) {
+// Puts eight bytes of a text, after the first `skipped`, in place of its hash, so that most
+// comparisons among texts that share those never read them.
+id_slot sortable(id_slot slot, std::size_t skipped) {
   if (slot.kind() != id_kind::text) return slot;
   const std::string_view text = text_in(slot)->bytes();
-  std::uint64_t prefix = 0;
-  for (std::size_t i = 0; i < sizeof(prefix); ++i) {
-    prefix = (prefix << 8) | (i < text.size() ? static_cast<unsigned char>(text[i]) : 0U);
+  std::uint64_t bits = 0;
+  for (std::size_t i = skipped; i < skipped + sizeof(bits); ++i) {
+    bits = (bits << 8) | (i < text.size() ? static_cast<unsigned char>(text[i]) : 0U);
   }
-  return id_slot::make(slot.side(), id_kind::text, prefix).with_payload(slot.payload());
+  return id_slot::make(slot.side(), id_kind::text, bits).with_payload(slot.payload());
+}
+
+constexpr auto same_key = [](id_slot a, id_slot b) {
+  return ((a.key ^ b.key) | (a.tag() ^ b.tag())) == 0;
+};
+// By tag and then by key, with no branch.
+constexpr auto key_less = [](id_slot a, id_slot b) {
+  return a.tag() < b.tag() + static_cast<int>(a.key < b.key);
+};
+constexpr auto id_less = [](id_slot a, id_slot b) {
+  return same_key(a, b) ? id_in(a) < id_in(b) : key_less(a, b);
+};
+
+// How many leading bytes of `model` the texts among `ids` all have.
+std::size_t shared_bytes(std::span<const id_slot> ids, std::string_view model) {
+  constexpr std::size_t lookahead = 16;
+  for (std::size_t i = 0; i < ids.size() && !model.empty(); ++i) {
+    if (i + lookahead < ids.size()) prefetch_text(ids[i + lookahead]);
+    if (ids[i].kind() != id_kind::text) continue;
+    if (const std::string_view text = text_in(ids[i])->bytes(); !text.starts_with(model)) {
+      model = {model.begin(), std::ranges::mismatch(model, text).in1};
+    }
+  }
+  return model.size();
+}
+
+// Texts whose keys tie get new keys, from where they start to differ.
+void sort_bucket(std::span<id_slot> ids) {
+  sort_in_cache(ids, key_less);
+  auto first = std::ranges::adjacent_find(ids, same_key);
+  while (first != ids.end()) {
+    const auto last = std::find_if_not(first, ids.end(), std::bind_front(same_key, *first));
+    const std::span tied(first, last);
+    const std::size_t skipped = shared_bytes(tied, id_in(*first).text);
+    for (id_slot& id : tied) id = sortable(id, skipped);
+    sort_in_cache(tied, id_less);
+    first = std::adjacent_find(last, ids.end(), same_key);
+  }
 }
 
 // As `for_each`, for a body that reads the text of each id.
@@ -40,13 +81,21 @@ void for_each_id(const cpu& host, const array<id_slot, cpu>& ids, const Body& bo
   });
 }
 
-array<id_slot, cpu> sort_ids(const cpu& host, array<id_slot, cpu> ids) {
-  for_each_id(host, ids, [&](std::int64_t i) { ids[i] = sortable(ids[i]); });
-
-  sample_sort(host, ids, [](id_slot a, id_slot b) {
-    if (a.tag() != b.tag()) return a.tag() < b.tag();
-    return a.key != b.key ? a.key < b.key : id_in(a) < id_in(b);
+std::size_t shared_bytes(const cpu& host, std::span<const id_slot> ids, std::string_view model) {
+  std::size_t shared = model.size();
+  for_each_range(host, std::ssize(ids), items_per_task, [&](std::int64_t first, std::int64_t last) {
+    relaxed_atomics::fetch_min(&shared, shared_bytes(ids.subspan(first, last - first), model));
   });
+  return shared;
+}
+
+array<id_slot, cpu> sort_ids(const cpu& host, array<id_slot, cpu> ids) {
+  if (const auto* text = std::ranges::find(ids, id_kind::text, &id_slot::kind); text != ids.end()) {
+    // Bytes that all texts start with, as URLs do, would only make every key the same.
+    const std::size_t skipped = shared_bytes(host, ids, id_in(*text).text);
+    for_each_id(host, ids, [&](std::int64_t i) { ids[i] = sortable(ids[i], skipped); });
+  }
+  sample_sort(host, ids, id_less, sort_bucket);
   return ids;
 }
 
@@ -56,8 +105,14 @@ array<vertex_t, cpu> first_in_component(const cpu& host, const array<id_slot, cp
   array<vertex_t, cpu> first_with_label(host, labels.size());
   for_each(host, std::ssize(labels), [&](std::int64_t i) { first_with_label[i] = max_dimension; });
   array<vertex_t, cpu> result(host, ids.size());
-  for_each_id(host, ids, [&](std::int64_t i) { result[i] = labels[vertex_in(ids[i])]; });
+  for_each_id(host, ids, [&](std::int64_t i) { result[i] = vertex_in(ids[i]); });
+  for_each(host, std::ssize(ids), [&](std::int64_t i) { result[i] = labels[result[i]]; });
   for_each(host, std::ssize(ids), [&](std::int64_t i) {
+    // The misses of atomic updates do not overlap by themselves.
+    constexpr std::int64_t lookahead = 32;
+    if (i + lookahead < std::ssize(ids)) {
+      __builtin_prefetch(&first_with_label[result[i + lookahead]]);
+    }
     relaxed_atomics::fetch_min(&first_with_label[result[i]], static_cast<vertex_t>(i));
   });
   for_each(host, std::ssize(ids), [&](std::int64_t i) { result[i] = first_with_label[result[i]]; });
