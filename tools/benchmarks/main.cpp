@@ -1,4 +1,5 @@
-// skerry-bench SUITE: the workloads that run on data already in memory. tools/bench calls it.
+// skerry-bench SUITE [gpu]: the workloads that run on data already in memory, on each back end or
+// on the GPU alone. tools/bench calls it.
 #include <skerry/error.hpp>
 
 #include "suites.hpp"
@@ -32,8 +33,7 @@ void run(std::string_view suite, const B& on) {
   throw skerry::input_error("the suite must be components, products or utilities");
 }
 
-void run_on_each_back_end(std::string_view suite) {
-  run(suite, skerry::cpu());
+void run_on_gpu([[maybe_unused]] std::string_view suite) {
 #if SKERRY_HAS_CUDA
   try {
     run(suite, skerry::gpu());
@@ -49,7 +49,10 @@ void run_on_each_back_end(std::string_view suite) {
 
 int main(int count, char** arguments) {
   try {
-    run_on_each_back_end(count == 2 ? arguments[1] : "");
+    const bool gpu_alone = count == 3 && std::string_view(arguments[2]) == "gpu";
+    const std::string_view suite = count == 2 || gpu_alone ? arguments[1] : "";
+    if (!gpu_alone) run(suite, skerry::cpu());
+    run_on_gpu(suite);
     return 0;
   } catch (const std::exception& failure) {
     std::fprintf(stderr, "skerry-bench: %s\n", failure.what());
