@@ -33,13 +33,6 @@ __device__ unsigned reserve_lines(int count, chunk_findings& found) {
   return from_last_lane(first) + through - count;
 }
 
-__device__ unsigned signs_in_warp(unsigned own) {
-  const auto any = [&](unsigned sign) {
-    return __any_sync(whole_warp, (own & sign) != 0) != 0 ? sign : 0U;
-  };
-  return any(has_negative) | any(has_huge);
-}
-
 __device__ void report_bounds(const edge_totals& own, chunk_findings& found) {
   if (own.has_zero) found.has_zero = 1;
   for (const int end : {0, 1}) {
@@ -66,8 +59,9 @@ __global__ void parse_chunk(const char* text, int size, line_form form, ulonglon
     edges[line] = {ids[0], ids[1]};
     add_edge_to(own, ids);
   }
-  if (const auto seen = signs_in_warp(signs); seen != 0 && lane_in_warp() == 0)
-    atomicOr(&found->signs, seen);
+  // The compiler merges a warp's atomics. Doing that here, by a vote for each sign, is miscompiled
+  // by CUDA 13.0's ptxas: a warp that has both signs reports neither.
+  if (signs != 0) atomicOr(&found->signs, signs);
   if (form.measured) report_bounds(own, *found);
 }
 
