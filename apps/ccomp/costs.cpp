@@ -8,10 +8,10 @@ namespace {
 
 // From plain lines in the page cache to united edges, on an H100 and its Xeon host.
 bool gpu_pays_for_text(detail::plain_text_size text, int threads) {
-  constexpr double core_seconds_per_line = 50e-9;
-  constexpr double core_seconds_per_byte = 1e-9;
+  constexpr double core_seconds_per_line = 40e-9;
+  constexpr double core_seconds_per_byte = 0.8e-9;
   constexpr double read_by_a_core = 3e9;
-  constexpr double parsed_by_the_gpu = 20e9;
+  constexpr double parsed_by_the_gpu = 27e9;
   // Lookups wait on memory, which more cores than this share to little gain.
   constexpr int most_useful_cores = 32;
   const double cpu_seconds =
