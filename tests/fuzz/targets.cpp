@@ -6,6 +6,7 @@
 
 #include "fuzz/harness.hpp"
 #include "fuzz/rle_target.hpp"
+#include "support/no_offload.hpp"
 
 #include <array>
 #include <atomic>
@@ -26,9 +27,10 @@ std::size_t hash_of(std::span<const T> items) {
 
 // Each reader describes what it read, in a way that does not depend on the order of batches.
 
+// A file that is read whole goes by the rules alone, and one in pieces through an offload too.
 std::string describe_graph(const std::string& path, const graph_read_options& options) {
   std::atomic<std::size_t> sum = 0;
-  const auto summary = detail::stream_graph(path, options, [&](const detail::id_batch& batch) {
+  const auto add = [&](const detail::id_batch& batch) {
     const auto id = [&](std::size_t i) {
       const bool is_text = batch.kind(i) == detail::id_kind::text;
       require(!is_text || !batch.text_of(i).empty(), "an empty id");
@@ -37,7 +39,10 @@ std::string describe_graph(const std::string& path, const graph_read_options& op
     };
     for (std::size_t i = 0; i < batch.values.size(); i += 2)
       sum += id(i) * (id(i + 1) | 1) + id(i + 1);
-  });
+  };
+  graph_read_options routed = options;
+  routed.offload = options.chunk_bytes == 0 ? no_offload() : detail::offload_to_host(add);
+  const auto summary = detail::stream_graph(path, routed, add);
   return std::to_string(summary.edges) + " edges among " +
          std::to_string(summary.declared.plain.count) + ": " + std::to_string(sum);
 }

@@ -3,6 +3,7 @@
 #include "read_graph.hpp"
 #include "support/backends.hpp"
 #include "support/files.hpp"
+#include "support/no_offload.hpp"
 
 #include <fmt/format.h>
 #include <gmock/gmock.h>
@@ -15,12 +16,6 @@ namespace skerry::test {
 namespace {
 
 using detail::graph_read_options;
-
-class declining final : public detail::line_offload {
- public:
-  std::optional<detail::edge_totals> parse(std::string_view /*text*/) override { return {}; }
-  void deliver() override { ADD_FAILURE() << "a declined chunk was delivered"; }
-};
 
 detail::offload_source offload_on(const cpu& /*host*/, const detail::batch_consumer& consume) {
   return detail::offload_to_host(consume);
@@ -43,9 +38,7 @@ class offload_test : public backend_test<B> {
   // Returns how many edges the offload delivered.
   static std::size_t expect_same_as_the_rules(const std::string& text,
                                               graph_read_options options = {}) {
-    options.offload.make = [](const detail::line_form& /*form*/) {
-      return std::make_unique<declining>();
-    };
+    options.offload = no_offload();
     const read_graph expected = read_text(text, options);
 
     std::mutex mutex;
