@@ -20,15 +20,24 @@ TYPED_TEST(library_page_test, components) {
   EXPECT_EQ(sizes, (std::vector<size_count>{{3, 1}, {2, 1}, {1, 1}}));
 }
 
-TYPED_TEST(library_page_test, chains) {
+TYPED_TEST(library_page_test, components_of_ids) {
   using B = TypeParam;
   const auto& on = this->on();
 #include "example_2.inc"
+  EXPECT_EQ(ids, (std::vector<std::string>{"ann", "bo", "cy", "di"}));
+  EXPECT_EQ(labels, (std::vector{0, 1, 0, 0}));
+  EXPECT_EQ(sizes, (std::vector<size_count>{{3, 1}, {1, 1}}));
+}
+
+TYPED_TEST(library_page_test, chains) {
+  using B = TypeParam;
+  const auto& on = this->on();
+#include "example_3.inc"
   EXPECT_EQ(to_host(on, y), (std::vector<double>{3, 9, 6}));
 }
 
 TEST(library_page_host_test, deque) {
-#include "example_3.inc"
+#include "example_4.inc"
   EXPECT_FALSE(pushed);
   EXPECT_EQ(first, 1);
   EXPECT_EQ(rest, (std::vector{2, 3}));
@@ -37,7 +46,7 @@ TEST(library_page_host_test, deque) {
 TYPED_TEST(library_page_test, run_length_encoding) {
   using B = TypeParam;
   const auto& on = this->on();
-#include "example_4.inc"
+#include "example_5.inc"
   EXPECT_EQ(to_host(on, encoded.symbols), (std::vector{7, 2, 9}));
   EXPECT_EQ(to_host(on, encoded.lengths), (std::vector<std::uint32_t>{3, 1, 2}));
   EXPECT_EQ(to_host(on, restored), keys);
@@ -47,7 +56,7 @@ TYPED_TEST(library_page_test, run_length_encoding) {
 TYPED_TEST(library_page_test, histograms) {
   using B = TypeParam;
   const auto& on = this->on();
-#include "example_5.inc"
+#include "example_6.inc"
   EXPECT_EQ((binned<std::uint64_t>{bins, below, above, nan}),
             (binned<std::uint64_t>{{2, 1, 0, 1}, 0, 1, 1}));
 }
