@@ -134,7 +134,7 @@ class job {
     app::report report = report_of(graph->sizes());
     if (chosen_.common.verify)
       report_verification(report, store.graph(), graph->labels_of_numbers());
-    if (labels_file_) write(report, graph->labels(detail::table_fate::given_up));
+    if (labels_file_) write(*labels_file_, report, graph->labels(detail::table_fate::given_up));
     finish(report);
   }
 
@@ -173,8 +173,8 @@ class job {
                         edge_list_view<cpu> graph) {
     if (chosen_.common.verify) report_verification(report, graph, labels);
     if (!labels_file_) return;
-    if (table_) return write(report, detail::id_labels(*table_, labels));
-    write(report, labels);
+    if (table_) return write(*labels_file_, report, detail::id_labels(*table_, labels));
+    write(*labels_file_, report, labels);
   }
 
   [[nodiscard]] app::report report_of(const std::vector<size_count>& sizes) const {
@@ -191,10 +191,10 @@ class job {
   }
 
   template <class Labels>
-  void write(app::report& report, const Labels& labels) {
+  void write(detail::output_file& file, app::report& report, const Labels& labels) {
     writing_ = true;
-    write_labels(host_, *labels_file_, labels);
-    if (!labels_file_->is_standard_output()) report.line("labels", labels_file_->path());
+    write_labels(host_, file, labels);
+    if (!file.is_standard_output()) report.line("labels", file.path());
   }
 
   void finish(const app::report& report) {

@@ -97,6 +97,7 @@ TEST_F(builder_on_gpu, takes_pairs_in_device_memory) {
 TEST_F(builder_on_gpu, takes_a_large_batch_with_a_hub_and_a_sorted_path_in_several_pieces) {
   constexpr std::int64_t length = 1'500'000;
   std::vector<id_pair<std::int64_t>> pairs;
+  pairs.reserve(2 * length);
   for (std::int64_t i = 0; i < length; ++i) pairs.push_back({i << 32, (i + 1) << 32});
   for (std::int64_t i = 2; i < length; ++i) pairs.push_back({-1, -i});
   component_builder<std::int64_t, gpu> builder(on());

@@ -53,7 +53,9 @@ constexpr const char* read_plain_position(const char* at, line_form::rest beside
 }
 
 // What 64 bits alone do not tell of some ids. A chunk that has both is declined.
-enum id_signs : unsigned { has_negative = 1, has_huge = 2, has_both = has_negative | has_huge };
+inline constexpr unsigned has_negative = 1;
+inline constexpr unsigned has_huge = 2;
+inline constexpr unsigned has_both = has_negative | has_huge;
 
 constexpr bool take_signed_id(const char*& at, bool signs, std::uint64_t& id, unsigned& seen) {
   constexpr std::uint64_t top_bit = std::uint64_t{1} << 63;

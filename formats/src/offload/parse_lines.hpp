@@ -11,7 +11,7 @@ namespace skerry::detail {
 struct chunk_findings {
   unsigned declined;
   unsigned lines;
-  unsigned signs;  // Of `id_signs`.
+  unsigned signs;  // `has_negative` and `has_huge`.
   unsigned has_zero;
   unsigned long long largest[2];
 };

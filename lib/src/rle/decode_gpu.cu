@@ -95,14 +95,14 @@ __device__ std::int64_t mark_starts(const decoding<Bits, Length>& job, std::int6
     const std::int64_t end = group_place + sum_through_lane(total);
     std::int64_t place = end - total;
 #pragma unroll
-    for (int k = 0; k < runs_per_lane; ++k) {
+    for (const Length length : lengths) {
       if (place <= first_place) {
         ++already_started;
-      } else if (place < tile_items && lengths[k] != 0) {
+      } else if (place < tile_items && length != 0) {
         const auto bit = static_cast<unsigned>(place);
         atomicOr(starts.words + bit / word_bits, 1U << (bit % word_bits));
       }
-      place += lengths[k];
+      place += length;
     }
     group_place = from_last_lane(end);
   }

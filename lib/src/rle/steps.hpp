@@ -70,9 +70,10 @@ void expand_runs(const gpu& device, const Bits* symbols, view<const Length, gpu>
 }  // namespace skerry::detail
 
 // Calls a macro with each pair of a symbol's bits and a length that is compiled.
-#define SKERRY_FOR_EACH_RUN_TYPE(MACRO)                                           \
-  MACRO(std::uint8_t, std::uint32_t)                                              \
-  MACRO(std::uint8_t, std::uint64_t) MACRO(std::uint16_t, std::uint32_t)          \
-      MACRO(std::uint16_t, std::uint64_t) MACRO(std::uint32_t, std::uint32_t)     \
-          MACRO(std::uint32_t, std::uint64_t) MACRO(std::uint64_t, std::uint32_t) \
-              MACRO(std::uint64_t, std::uint64_t)
+// clang-format off
+#define SKERRY_FOR_EACH_RUN_TYPE(MACRO) \
+  MACRO(std::uint8_t, std::uint32_t) MACRO(std::uint8_t, std::uint64_t) \
+  MACRO(std::uint16_t, std::uint32_t) MACRO(std::uint16_t, std::uint64_t) \
+  MACRO(std::uint32_t, std::uint32_t) MACRO(std::uint32_t, std::uint64_t) \
+  MACRO(std::uint64_t, std::uint32_t) MACRO(std::uint64_t, std::uint64_t)
+// clang-format on

@@ -19,7 +19,7 @@ __device__ id_slot id_in(const device_id_batch& batch, std::int64_t i) {
   const std::uint64_t value = batch.values.data()[i];
   const id_kind by_sign = batch.is_signed ? kind_of_signed(value) : id_kind::natural;
   return id_slot::make(side_of(i, batch.bipartite),
-                       batch.kinds.size() == 0 ? by_sign : batch.kinds.data()[i], value);
+                       batch.kinds.empty() ? by_sign : batch.kinds.data()[i], value);
 }
 
 // Gives each id a slot and notes its place. Threads offer a payload that is theirs alone and is no

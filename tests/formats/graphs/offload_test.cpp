@@ -78,6 +78,10 @@ std::string random_lines(int count, std::string_view form, int most_bits = 64) {
   return text;
 }
 
+std::string around(std::string_view middle, std::string_view sides) {
+  return fmt::format("{0}{1}{0}", sides, middle);
+}
+
 TYPED_TEST(offload_test, takes_every_line_under_any_separator_line_end_and_further_columns) {
   for (const char* form : {"{} {}\n", "{}\t{}\r\n", "{},{}\r", "{};{};0,5\n", "  {}   {} 1.5 x\r\n",
                            "{}, {}\n", "{}\t{}\t\tan ordinary, if long, remark\n"}) {
@@ -103,7 +107,7 @@ TYPED_TEST(offload_test, hands_a_chunk_with_an_odd_line_over_in_mid_file) {
         "-7\t9223372036854775808\n", "7\tNA\n", "7\t\t8\n", "7 8\n", "# 7\n", "\n", "7\n",
         "7\t18446744073709551616\n", "\"7\"\t8\n", "7\t8x\n", "7\t\"8\n", "7\t8\t\x01\n"}) {
     SCOPED_TRACE(odd);
-    EXPECT_THAT(this->expect_same_as_the_rules(plain + odd + plain, this->in_chunks_of(1000)),
+    EXPECT_THAT(this->expect_same_as_the_rules(around(odd, plain), this->in_chunks_of(1000)),
                 testing::AllOf(testing::Ge(100), testing::Lt(300)));
   }
 }
@@ -122,7 +126,7 @@ TYPED_TEST(offload_test, takes_ids_from_any_columns_but_none_from_a_comment_or_a
     const std::string plain = random_lines(200, form);
     EXPECT_EQ(this->expect_same_as_the_rules(plain, options), 200);
     for (const char* start : {"#", " %", "\xEF\xBB\xBF#", "\"", "7\n"}) {
-      const std::string text = plain + start + plain;
+      const std::string text = around(start, plain);
       EXPECT_LT(this->expect_same_as_the_rules(text, options), 400) << start;
     }
   }
