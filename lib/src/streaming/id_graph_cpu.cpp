@@ -24,10 +24,17 @@ class shared_forest {
     for (vertex_t known = vertices_; known < piece.vertices;) {
       vertices_.compare_exchange_weak(known, piece.vertices);
     }
+    flat_ = false;
     unite_batch({parents_.data()}, piece.edges);
   }
 
   view<const vertex_t, cpu> labels() {
+    if (!flat_.exchange(true)) flatten();
+    return view<const vertex_t, cpu>(parents_.data(), vertices_);
+  }
+
+ private:
+  void flatten() {
     const forest<> trees{parents_.data()};
     const vertex_t count = vertices_;
     for_each(host_, count, [=](std::int64_t i) {
@@ -37,10 +44,8 @@ class shared_forest {
       }
       trees.find(static_cast<vertex_t>(i));
     });
-    return view<const vertex_t, cpu>(parents_.data(), count);
   }
 
- private:
   void make_room(vertex_t vertices) {
     const std::int64_t old_size = std::ssize(parents_);
     array<vertex_t, cpu> larger(host_,
@@ -56,6 +61,8 @@ class shared_forest {
   cpu host_;
   growth_gate gate_;
   std::atomic<vertex_t> vertices_ = 0;
+  // Whether every parent is a root.
+  std::atomic<bool> flat_ = true;
   // Those past `vertices_` are roots already, so a new vertex needs no write.
   array<vertex_t, cpu> parents_;
 };
