@@ -10,3 +10,10 @@
 #define SKERRY_PORTABLE
 #define SKERRY_COMPILER for_host
 #endif
+
+namespace skerry::detail {
+
+// The bits in a word of a bitmap.
+inline constexpr int word_bits = 32;
+
+}  // namespace skerry::detail

@@ -3,6 +3,8 @@
 
 #include <skerry/backend.hpp>
 
+#include "backend/compiler.hpp"
+
 #include <algorithm>
 #include <cstdint>
 #include <exception>
@@ -59,7 +61,6 @@ void for_each_light(const cpu& host, std::int64_t count, const Body& body) {
 // word.
 template <class Predicate>
 void pack_bits(const cpu& host, std::int64_t count, std::uint32_t* words, const Predicate& holds) {
-  constexpr int word_bits = 32;
   for_each_range(host, count, items_per_task, [&](std::int64_t first, std::int64_t last) {
     for (std::int64_t start = first; start < last; start += word_bits) {
       std::uint32_t word = 0;

@@ -1,6 +1,7 @@
 // Kernel launches and parallel loops on the `gpu` back end. None of them waits.
 #pragma once
 
+#include "backend/compiler.hpp"
 #include "backend/gpu_state.hpp"
 
 #include <algorithm>

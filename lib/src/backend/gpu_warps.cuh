@@ -5,9 +5,6 @@
 
 namespace skerry::detail {
 
-// The bits in a word of a bitmap.
-inline constexpr int word_bits = 32;
-
 // The shuffle tells the compiler that the lanes agree, so it keeps one copy of what follows from
 // it.
 __device__ inline int warp_in_block() {

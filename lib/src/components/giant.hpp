@@ -12,7 +12,6 @@ inline namespace SKERRY_COMPILER {
 
 // A bit for each vertex. Bits are only ever set, so a stale read can only miss a member.
 struct vertex_set {
-  static constexpr int word_bits = 32;
   std::uint32_t* words;
 
   static constexpr std::int64_t words_for(std::int64_t bits) {

@@ -79,6 +79,7 @@ device_vertex_table::device_vertex_table(gpu device, id_graph_options options)
       next_number_(zeros<std::uint32_t>(device_, 1)) {}
 
 void device_vertex_table::add(const device_id_batch& batch) {
+  flat_ = false;
   for (std::size_t first = 0; first < batch.values.size(); first += ids_per_piece) {
     const device_id_batch piece =
         batch.part(first, std::min(ids_per_piece, batch.values.size() - first));
@@ -129,7 +130,7 @@ vertex_t device_vertex_table::vertices() {
 
 view<const vertex_t, gpu> device_vertex_table::labels() {
   const view<vertex_t, gpu> used = parents_.borrow().subview(0, vertices());
-  flatten(device_, used);
+  if (!std::exchange(flat_, true)) flatten(device_, used);
   return used;
 }
 

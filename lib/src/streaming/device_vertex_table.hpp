@@ -34,6 +34,8 @@ class device_vertex_table {
   array<id_slot, gpu> slots_;
   // Those past the last number are roots already, so a new vertex needs no write.
   array<vertex_t, gpu> parents_;
+  // Whether every parent is a root.
+  bool flat_ = true;
   array<std::uint32_t, gpu> next_number_;
   // No more vertices than this exist once the queued work has run.
   std::int64_t most_vertices_ = 0;

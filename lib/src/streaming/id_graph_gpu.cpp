@@ -20,11 +20,15 @@ class gpu_id_graph final : public device_id_graph {
 
   void add(const id_batch& batch) override {
     const bool has_text = std::ranges::find(batch.kinds, id_kind::text) != batch.kinds.end();
-    const auto values = has_text ? to_backend(device_, with_texts_numbered(batch))
-                                 : to_backend(device_, batch.values);
+    const auto numbered = has_text ? with_texts_numbered(batch) : std::vector<std::uint64_t>();
+    // The uploads share one stream, so they would queue anyway, and compute-sanitizer loses track
+    // of a stream that several threads use at once.
+    const std::scoped_lock held(mutex_);
+    const auto values =
+        has_text ? to_backend(device_, numbered) : to_backend(device_, batch.values);
     const auto kinds =
         batch.kinds.empty() ? array<id_kind, gpu>() : to_backend(device_, batch.kinds);
-    add(device_id_batch{.values = values, .kinds = kinds, .bipartite = batch.bipartite});
+    table_.add({.values = values, .kinds = kinds, .bipartite = batch.bipartite});
   }
 
   void add(const device_id_batch& batch) override {
