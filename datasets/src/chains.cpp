@@ -83,7 +83,7 @@ generated_chain generate_chain(const cpu& host, std::string_view spec, std::uint
   } else if (shape.kind == family::stencil) {
     chain.stages.push_back(stencil_matrix(host, shape, values));
   } else {
-    auto [m_inv_d, d_t] = generate_contacts(host, shape.size, seed);
+    auto [m_inv_d, d_t] = generate_contacts(host, shape, seed);
     if (shape.kind == family::contacts_general) scale_at_random(host, m_inv_d.values, values);
     chain.stages.push_back(std::move(m_inv_d));
     chain.stages.push_back(std::move(d_t));

@@ -3,6 +3,7 @@
 #include "backend/cpu_loops.hpp"
 #include "csr_rows.hpp"
 #include "densities.hpp"
+#include "joints.hpp"
 #include "random.hpp"
 
 #include <algorithm>
@@ -47,7 +48,8 @@ class lattice {
   }
 
   [[nodiscard]] std::int64_t sites() const { return sites_; }
-  [[nodiscard]] bool on_floor(std::int64_t site) const { return site < width_ * width_; }
+  [[nodiscard]] std::int64_t floor_sites() const { return width_ * width_; }
+  [[nodiscard]] bool on_floor(std::int64_t site) const { return site < floor_sites(); }
 
   [[nodiscard]] vector3 position(std::int64_t site) const {
     const auto [x, y, z] = cell(site);
@@ -142,6 +144,29 @@ std::vector<contact> find_contacts(const cpu& host, const lattice& pile,
   return contacts;
 }
 
+// Each hub touches one sphere from each of so many equal stretches of the free ones, as a wall or a
+// blade would all through a pile. The second hub is fixed.
+void add_hubs(const lattice& pile, std::int64_t hubs, std::uint64_t seed,
+              std::vector<contact>& contacts) {
+  const random_stream draws(seed, purpose::hubs);
+  const std::int64_t free_sites = pile.sites() - pile.floor_sites();
+  const std::int64_t touched = contacts_per_hub(pile.sites());
+  const std::int64_t among_neighbours = std::ssize(contacts);
+  for (std::int64_t k = 0; k < hubs; ++k) {
+    const std::int64_t hub =
+        k == 1 ? 0 : pile.floor_sites() + (2 * k + 1) * free_sites / (2 * hubs);
+    for (std::int64_t i = 0; i < touched; ++i) {
+      const std::int64_t other = pile.floor_sites() + i * free_sites / touched +
+                                 draws.below(k * touched + i, free_sites / touched);
+      if (other == hub) continue;
+      contacts.push_back(
+          {static_cast<index_t>(std::min(hub, other)), static_cast<index_t>(std::max(hub, other))});
+    }
+  }
+  std::sort(contacts.begin() + among_neighbours, contacts.end());
+  std::ranges::inplace_merge(contacts, contacts.begin() + among_neighbours);
+}
+
 // The row of `D_T` for a contact's normal (direction 0) or one of its tangents (1 and 2).
 std::int64_t row_of(std::int64_t contact_number, int direction, std::int64_t contacts) {
   return direction == 0 ? contact_number : contacts + 2 * contact_number + direction - 1;
@@ -155,12 +180,9 @@ std::array<vector3, rows_per_contact> contact_frame(const sphere& a, const spher
   return {normal, tangent, cross(normal, tangent)};
 }
 
-csr_matrix<double, cpu> build_d_t(const cpu& host, view<const sphere, cpu> spheres,
-                                  const std::vector<contact>& contacts) {
+void fill_contact_rows(const cpu& host, view<const sphere, cpu> spheres,
+                       const std::vector<contact>& contacts, csr_matrix<double, cpu>& d_t) {
   const std::int64_t count = std::ssize(contacts);
-  auto d_t =
-      allocate_rows(host, rows_per_contact * count, freedoms_per_sphere * std::ssize(spheres),
-                    [](std::int64_t /*row*/) { return 2 * freedoms_per_sphere; });
   detail::for_each(host, count, [&](std::int64_t c) {
     const auto frame = contact_frame(spheres[contacts[c][0]], spheres[contacts[c][1]]);
     for (int direction = 0; direction < rows_per_contact; ++direction) {
@@ -177,7 +199,23 @@ csr_matrix<double, cpu> build_d_t(const cpu& host, view<const sphere, cpu> spher
       }
     }
   });
-  return d_t;
+}
+
+// They are the last rows.
+void fill_joint_rows(const cpu& host, const std::vector<joint_row>& joints, std::uint64_t seed,
+                     csr_matrix<double, cpu>& d_t) {
+  const random_stream draws(seed, purpose::joint_values);
+  detail::for_each(host, std::ssize(joints), [&](std::int64_t j) {
+    std::int64_t entry = d_t.offsets[d_t.rows - joints.size() + j];
+    for (const auto [body, freedoms] : joints[j].ends) {
+      for (int freedom = 0; freedom < freedoms_per_sphere; ++freedom) {
+        if ((freedoms >> freedom & 1) == 0) continue;
+        d_t.column_indices[entry] = freedoms_per_sphere * body + freedom;
+        d_t.values[entry] = draws.between(entry, -1, 1);
+        ++entry;
+      }
+    }
+  });
 }
 
 // For each sphere, the rows of `D_T` that move it, ascending.
@@ -186,63 +224,85 @@ struct incidence {
   std::vector<index_t> rows;
 };
 
-incidence list_rows_by_sphere(const lattice& pile, const std::vector<contact>& contacts) {
+incidence list_rows_by_sphere(const lattice& pile, const std::vector<contact>& contacts,
+                              const std::vector<joint_row>& joints) {
   const std::int64_t count = std::ssize(contacts);
-  const auto for_each_free_end = [&](const auto& visit) {
+  const auto for_each_row = [&](const auto& visit) {
+    const auto if_free = [&](index_t body, std::int64_t row) {
+      if (!pile.on_floor(body)) visit(body, static_cast<index_t>(row));
+    };
     for (std::int64_t c = 0; c < count; ++c) {
-      for (const index_t body : contacts[c]) {
-        if (!pile.on_floor(body)) visit(c, body);
+      for (const index_t body : contacts[c]) if_free(body, row_of(c, 0, count));
+    }
+    for (std::int64_t row = count; row < rows_per_contact * count; ++row) {
+      for (const index_t body : contacts[(row - count) / 2]) if_free(body, row);
+    }
+    for (std::int64_t j = 0; j < std::ssize(joints); ++j) {
+      for (const auto [body, freedoms] : joints[j].ends) {
+        if (freedoms != 0) if_free(body, rows_per_contact * count + j);
       }
     }
   };
   incidence result{std::vector<std::int32_t>(pile.sites() + 1), {}};
-  for_each_free_end(
-      [&](std::int64_t /*c*/, index_t body) { result.offsets[body + 1] += rows_per_contact; });
+  for_each_row([&](index_t body, index_t /*row*/) { ++result.offsets[body + 1]; });
   std::partial_sum(result.offsets.begin(), result.offsets.end(), result.offsets.begin());
   result.rows.resize(result.offsets.back());
   std::vector<std::int32_t> next = result.offsets;
-  const auto append = [&](std::int64_t c, index_t body, int direction) {
-    result.rows[next[body]++] = static_cast<index_t>(row_of(c, direction, count));
-  };
-  for_each_free_end([&](std::int64_t c, index_t body) { append(c, body, 0); });
-  for_each_free_end([&](std::int64_t c, index_t body) {
-    append(c, body, 1);
-    append(c, body, 2);
-  });
+  for_each_row([&](index_t body, index_t row) { result.rows[next[body]++] = row; });
   return result;
 }
 
 csr_matrix<double, cpu> build_m_inv_d(const cpu& host, view<const sphere, cpu> spheres,
                                       const incidence& moved_by,
                                       const csr_matrix<double, cpu>& d_t) {
-  auto m_inv_d = allocate_rows(host, d_t.columns, d_t.rows, [&](std::int64_t row) {
-    const std::int64_t body = row / freedoms_per_sphere;
-    return moved_by.offsets[body + 1] - moved_by.offsets[body];
-  });
-  detail::for_each(host, m_inv_d.rows, [&](std::int64_t row) {
-    const std::int64_t body = row / freedoms_per_sphere;
-    const std::int64_t freedom = row % freedoms_per_sphere;
-    const double inverse = freedom < 3 ? spheres[body].inverse_mass : spheres[body].inverse_inertia;
-    std::int64_t entry = m_inv_d.offsets[row];
-    for (std::int64_t i = moved_by.offsets[body]; i < moved_by.offsets[body + 1]; ++i, ++entry) {
-      std::int64_t source = d_t.offsets[moved_by.rows[i]] + freedom;
-      if (d_t.column_indices[source] != row) source += freedoms_per_sphere;
-      m_inv_d.column_indices[entry] = moved_by.rows[i];
-      m_inv_d.values[entry] = inverse * d_t.values[source];
-    }
+  // Calls `visit(row, column, value)` for the entries of `d_t` that move a sphere, by rows.
+  const auto for_each_entry = [&](const auto& visit) {
+    detail::for_each(host, std::ssize(spheres), [&](std::int64_t body) {
+      for (std::int64_t i = moved_by.offsets[body]; i < moved_by.offsets[body + 1]; ++i) {
+        const index_t row = moved_by.rows[i];
+        for (std::int64_t entry = d_t.offsets[row]; entry < d_t.offsets[row + 1]; ++entry) {
+          const index_t column = d_t.column_indices[entry];
+          if (column / freedoms_per_sphere == body) visit(row, column, d_t.values[entry]);
+        }
+      }
+    });
+  };
+  std::vector<std::int32_t> counts(d_t.columns);
+  for_each_entry([&](index_t /*row*/, index_t column, double /*value*/) { ++counts[column]; });
+  auto m_inv_d =
+      allocate_rows(host, d_t.columns, d_t.rows, [&](std::int64_t row) { return counts[row]; });
+  for_each_entry([&](index_t row, index_t column, double value) {
+    const sphere& body = spheres[column / freedoms_per_sphere];
+    const std::int64_t entry = m_inv_d.offsets[column + 1] - counts[column]--;
+    m_inv_d.column_indices[entry] = row;
+    m_inv_d.values[entry] =
+        (column % freedoms_per_sphere < 3 ? body.inverse_mass : body.inverse_inertia) * value;
   });
   return m_inv_d;
 }
 
 }  // namespace
 
-contact_matrices generate_contacts(const cpu& host, std::int64_t spheres, std::uint64_t seed) {
-  const lattice pile(spheres);
+contact_matrices generate_contacts(const cpu& host, const spec& shape, std::uint64_t seed) {
+  const lattice pile(shape.size);
   const array<sphere, cpu> bodies = place_spheres(host, pile, seed);
-  const std::vector<contact> contacts = find_contacts(host, pile, bodies);
+  std::vector<contact> contacts = find_contacts(host, pile, bodies);
+  add_hubs(pile, shape.hubs, seed, contacts);
+  const std::int64_t contact_rows = rows_per_contact * std::ssize(contacts);
+  const std::vector<joint_row> joints = generate_joints((contact_rows * shape.joints + 99) / 100,
+                                                        static_cast<index_t>(pile.floor_sites()),
+                                                        static_cast<index_t>(pile.sites()), seed);
+
   contact_matrices result;
-  result.d_t = build_d_t(host, bodies, contacts);
-  result.m_inv_d = build_m_inv_d(host, bodies, list_rows_by_sphere(pile, contacts), result.d_t);
+  result.d_t = allocate_rows(host, contact_rows + std::ssize(joints),
+                             freedoms_per_sphere * pile.sites(), [&](std::int64_t row) {
+                               return row < contact_rows ? 2 * freedoms_per_sphere
+                                                         : joints[row - contact_rows].entries();
+                             });
+  fill_contact_rows(host, bodies, contacts, result.d_t);
+  fill_joint_rows(host, joints, seed, result.d_t);
+  result.m_inv_d =
+      build_m_inv_d(host, bodies, list_rows_by_sphere(pile, contacts, joints), result.d_t);
   return result;
 }
 

@@ -1,6 +1,7 @@
 // The proportions that define the workloads, shared by the generators and the size estimates.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 
 namespace skerry::datasets {
@@ -21,5 +22,11 @@ inline constexpr double contacts_per_sphere = 4.44;
 inline constexpr int rows_per_contact = 3;
 // Three of translation, then three of rotation.
 inline constexpr int freedoms_per_sphere = 6;
+
+// How many other spheres a hub touches. Half of a pile or more is free to move.
+constexpr std::int64_t contacts_per_hub(std::int64_t spheres) {
+  constexpr std::int64_t most = 4000;
+  return std::min(most, spheres / 4);
+}
 
 }  // namespace skerry::datasets

@@ -19,6 +19,9 @@ enum class purpose : std::uint8_t {
   spheres,
   ids,
   runs,
+  hubs,
+  joints,
+  joint_values,
 };
 
 // SplitMix64 (Steele, Lea and Flood, 2014), read at any position.

@@ -1,6 +1,8 @@
 #include <datasets/chains.hpp>
 #include <datasets/graphs.hpp>
 
+#include "support/errors.hpp"
+
 #include <gmock/gmock.h>
 
 #include <array>
@@ -43,7 +45,10 @@ double widest_ratio_spread(const generated_chain& chain) {
 using every_chain = testing::TestWithParam<const char*>;
 INSTANTIATE_TEST_SUITE_P(families, every_chain,
                          testing::Values("contacts:2", "contacts:5000", "contacts-general:777",
-                                         "stencil:1", "stencil:26", "rmat:11", "grid:1"));
+                                         "contacts:2,joints=100,hubs=1",
+                                         "contacts:9,hubs=4,joints=50",
+                                         "contacts-general:5000,joints=5,hubs=3", "stencil:1",
+                                         "stencil:26", "rmat:11", "grid:1"));
 
 TEST_P(every_chain, is_the_same_on_any_thread_count) {
   const generated_chain one = generate_chain(cpu(1), GetParam());
@@ -124,6 +129,74 @@ TEST(contacts, leave_only_the_floor_out_of_the_inverse_mass) {
 TEST(contacts, factor_unless_general) {
   EXPECT_LT(widest_ratio_spread(generate_chain(cpu(3), "contacts:300")), 1e-15);
   EXPECT_GT(widest_ratio_spread(generate_chain(cpu(3), "contacts-general:300")), 0.5);
+}
+
+TEST(contacts, mirror_every_entry_of_a_free_body_with_joints_and_hubs) {
+  const generated_chain chain = generate_chain(cpu(3), "contacts:343,joints=20,hubs=3");
+  EXPECT_LT(widest_ratio_spread(chain), 1e-15);
+  constexpr int floor_rows = 6 * 7 * 7;
+  EXPECT_EQ(chain.stages[0].offsets[floor_rows], 0);
+  EXPECT_EQ(std::ssize(chain.stages[0].values),
+            std::ranges::count_if(chain.stages[1].column_indices,
+                                  [](index_t column) { return column >= floor_rows; }));
+}
+
+TEST(joints, follow_the_contacts_in_rows_of_every_shape) {
+  const matrix plain = std::move(generate_chain(cpu(3), "contacts:1000").stages[1]);
+  const matrix d_t = std::move(generate_chain(cpu(3), "contacts:1000,joints=10").stages[1]);
+  EXPECT_EQ(d_t.rows, plain.rows + (plain.rows + 9) / 10);
+  EXPECT_TRUE(std::equal(plain.values.begin(), plain.values.end(), d_t.values.begin()));
+  std::set<std::size_t> bodies_in_a_row;
+  std::set<int> entries_of_a_body;
+  for (index_t row = plain.rows; row < d_t.rows; ++row) {
+    std::map<index_t, int> entries;
+    for (int i = d_t.offsets[row]; i < d_t.offsets[row + 1]; ++i) {
+      ++entries[d_t.column_indices[i] / 6];
+    }
+    bodies_in_a_row.insert(entries.size());
+    for (const auto& [body, count] : entries) entries_of_a_body.insert(count);
+  }
+  EXPECT_THAT(bodies_in_a_row, testing::ElementsAre(1, 2, 3));
+  EXPECT_THAT(entries_of_a_body, testing::ElementsAre(3, 5, 6));
+}
+
+TEST(hubs, touch_thousands_and_one_of_several_is_fixed) {
+  for (const int hubs : {0, 1, 3}) {
+    const auto chain = generate_chain(cpu(3), "contacts:8000,hubs=" + std::to_string(hubs));
+    std::vector<int> entries(8000);
+    for (const index_t column : chain.stages[1].column_indices) ++entries[column / 6];
+    int crowded = 0;
+    int fixed = 0;
+    for (int body = 0; body < 8000; ++body) {
+      if (entries[body] < 18 * 1999) continue;
+      ++crowded;
+      if (chain.stages[0].offsets[6 * body + 6] == 0) ++fixed;
+    }
+    EXPECT_EQ(crowded, hubs);
+    EXPECT_EQ(fixed, hubs > 1 ? 1 : 0);
+  }
+}
+
+TEST(contact_options, come_in_any_order_and_are_refused_with_the_cause) {
+  for (const char* text : {"contacts:90,joints=2,hubs=3", "contacts-general:90,hubs=3,joints=2"}) {
+    const spec parsed = parse_chain_spec(text);
+    EXPECT_EQ((std::array{parsed.size, parsed.joints, parsed.hubs}),
+              (std::array<std::int64_t, 3>{90, 2, 3}));
+  }
+  const std::map<std::string, std::string> causes{
+      {"contacts:90,", "the options are joints=P and hubs=H"},
+      {"contacts:90,joint=2", "the options are joints=P and hubs=H"},
+      {"contacts:90,joints", "joints=P, a percentage, needs a whole number from 0 to 100"},
+      {"contacts:90,joints=2%", "from 0 to 100"},
+      {"contacts:90,joints=101", "from 0 to 100"},
+      {"contacts:90,hubs=46", "hubs=H needs a whole number from 0 to 45"},
+      {"contacts:90,hubs=1,hubs=1", "hubs is given twice"},
+      {"contacts:joints=2", "contacts:N needs a whole number"},
+      {"contacts:13000000,joints=50", "at most 2^31 - 1 entries"},
+      {"stencil:9,hubs=1", "stencil:W needs a whole number"}};
+  for (const auto& cause : causes) {
+    EXPECT_THAT([&] { parse_chain_spec(cause.first); }, test::is_refused(cause.second));
+  }
 }
 
 TEST(stencil, joins_exactly_the_points_within_one_step) {

@@ -32,6 +32,10 @@ struct spec {
   family kind = family::rmat;
   /// The number after the colon.
   std::int64_t size = 0;
+  /// `joints=P` of a contact system: its joint rows, as a percentage of its contact rows.
+  std::int64_t joints = 0;
+  /// `hubs=H` of a contact system: how many bodies touch thousands of others.
+  std::int64_t hubs = 0;
 
   /// Whether `generate_graph` takes it. `generate_chain` takes every family.
   [[nodiscard]] bool is_graph() const;
