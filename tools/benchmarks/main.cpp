@@ -1,5 +1,5 @@
-// skerry-bench SUITE [gpu]: the workloads that run on data already in memory, on each back end or
-// on the GPU alone. tools/bench calls it.
+// skerry-bench SUITE [cpu|gpu [WORD...]]: the workloads that run on data already in memory, on each
+// back end or on one. Words pick among those of `products` by name. tools/bench calls it.
 #include <skerry/error.hpp>
 
 #include "suites.hpp"
@@ -26,17 +26,18 @@ void utilities(const skerry::gpu& device) {
 #endif
 
 template <skerry::backend B>
-void run(std::string_view suite, const B& on) {
+void run(std::string_view suite, const B& on, const selection& wanted) {
+  if (suite == "products") return products(on, wanted);
+  if (!wanted.words.empty()) throw skerry::input_error("only products takes words");
   if (suite == "components") return components(on);
-  if (suite == "products") return products(on);
   if (suite == "utilities") return utilities(on);
   throw skerry::input_error("the suite must be components, products or utilities");
 }
 
-void run_on_gpu([[maybe_unused]] std::string_view suite) {
+void run_on_gpu([[maybe_unused]] std::string_view suite, [[maybe_unused]] const selection& wanted) {
 #if SKERRY_HAS_CUDA
   try {
-    run(suite, skerry::gpu());
+    run(suite, skerry::gpu(), wanted);
   } catch (const skerry::backend_unavailable& reason) {
     fmt::print("\nThe GPU rows were not measured: {}\n", reason.what());
   }
@@ -49,10 +50,14 @@ void run_on_gpu([[maybe_unused]] std::string_view suite) {
 
 int main(int count, char** arguments) {
   try {
-    const bool gpu_alone = count == 3 && std::string_view(arguments[2]) == "gpu";
-    const std::string_view suite = count == 2 || gpu_alone ? arguments[1] : "";
-    if (!gpu_alone) run(suite, skerry::cpu());
-    run_on_gpu(suite);
+    const std::string_view suite = count > 1 ? arguments[1] : "";
+    const std::string_view only = count > 2 ? arguments[2] : "";
+    if (!only.empty() && only != "cpu" && only != "gpu") {
+      throw skerry::input_error("the back end must be cpu or gpu");
+    }
+    const selection wanted{{arguments + std::min(count, 3), arguments + count}};
+    if (only != "gpu") run(suite, skerry::cpu(), wanted);
+    if (only != "cpu") run_on_gpu(suite, wanted);
     return 0;
   } catch (const std::exception& failure) {
     std::fprintf(stderr, "skerry-bench: %s\n", failure.what());

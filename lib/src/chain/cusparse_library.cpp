@@ -39,4 +39,12 @@ void cusparse_library::check(cusparseStatus_t status) const {
   throw device_error(std::string("cuSPARSE failed: ") + cusparseGetErrorString(status));
 }
 
+std::shared_ptr<cusparseContext> cusparse_library::open(const gpu& on) const {
+  cusparseHandle_t created = nullptr;
+  check(cusparseCreate(&created));
+  std::shared_ptr<cusparseContext> handle(created, cusparseDestroy);
+  check(cusparseSetStream(created, on.stream()));
+  return handle;
+}
+
 }  // namespace skerry::detail
