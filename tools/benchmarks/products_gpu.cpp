@@ -144,7 +144,7 @@ void measure(const gpu& device, const workload& work) {
                           });
   const double ours = chains.time(*plan);
   std::size_t bytes = 0;
-  for (const stage_plan& stage : plan->stages()) bytes += stage.bytes;
+  for (const stage_plan& stage : plan->stages()) bytes += stage.nonzeros * sizeof(double);
 
   print_row({fmt::format("`{}`", work.spec),
              figure(microseconds_per_ms * read_floor_ms(device, bytes)), figure(csr.time),
@@ -197,8 +197,8 @@ void measure_corpus(const gpu& device, const selection& wanted) {
 
 void products(const gpu& device, const selection& wanted) {
   print_heading("Products in f64 on " + device.model() + ", in microseconds.",
-                {"Chain", "Reading the plan's bytes", "cuSPARSE CSR", "cuSPARSE's best",
-                 "Its formats", "Skerry CSR", "Over cuSPARSE CSR", "Skerry", "Its layouts",
+                {"Chain", "Reading the values", "cuSPARSE CSR", "cuSPARSE's best", "Its formats",
+                 "Skerry CSR", "Over cuSPARSE CSR", "Skerry", "Its layouts",
                  "Speed-up over the best", "Planning", "In products of the best"});
   for (const workload& work : workloads) {
     if (wanted.has(work.spec)) measure(device, work);
