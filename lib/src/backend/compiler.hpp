@@ -1,6 +1,8 @@
 // What lets one definition be compiled for the host by the C++ compiler and for the device by nvcc.
 #pragma once
 
+#include <cstdint>
+
 // SKERRY_PORTABLE marks a function or lambda that runs wherever the file is compiled for. Such
 // definitions differ between the compilers, so they live in `inline namespace SKERRY_COMPILER`.
 #ifdef __CUDACC__
@@ -15,5 +17,9 @@ namespace skerry::detail {
 
 // The bits in a word of a bitmap.
 inline constexpr int word_bits = 32;
+
+constexpr std::int64_t divide_up(std::int64_t count, std::int64_t divisor) {
+  return (count + divisor - 1) / divisor;
+}
 
 }  // namespace skerry::detail

@@ -13,15 +13,14 @@ inline constexpr int warp_size = 32;
 inline constexpr unsigned whole_warp = 0xffffffffU;
 inline constexpr int default_block_size = 256;
 
-__host__ __device__ constexpr std::int64_t divide_up(std::int64_t count, std::int64_t divisor) {
-  return (count + divisor - 1) / divisor;
-}
-
 __device__ inline std::int64_t thread_in_grid() {
   return std::int64_t{blockIdx.x} * blockDim.x + threadIdx.x;
 }
 __device__ inline std::int64_t threads_in_grid() { return std::int64_t{gridDim.x} * blockDim.x; }
 __device__ inline int lane_in_warp() { return static_cast<int>(threadIdx.x % warp_size); }
+
+// Asks L2 for the line that holds an item, and does not wait for it.
+__device__ inline void prefetch(const void* item) { asm("prefetch.global.L2 [%0];" ::"l"(item)); }
 
 struct geometry {
   std::int64_t blocks = 1;

@@ -12,6 +12,7 @@
 #include "backend/cpu_loops.hpp"
 #endif
 
+#include <bit>
 #include <optional>
 
 namespace skerry::detail {
@@ -84,6 +85,14 @@ SKERRY_PORTABLE std::int64_t bisect(std::int64_t first, std::int64_t last, const
   }
   return first;
 }
+
+#ifdef __CUDACC__
+__device__ inline int count_bits(std::uint32_t word) { return __popc(word); }
+__device__ inline int lowest_bit(std::uint32_t word) { return __ffs(static_cast<int>(word)) - 1; }
+#else
+inline int count_bits(std::uint32_t word) { return std::popcount(word); }
+inline int lowest_bit(std::uint32_t word) { return std::countr_zero(word); }
+#endif
 
 // Whether `index` is negative or at least `count`, in one comparison.
 SKERRY_PORTABLE inline bool outside(std::int32_t index, std::int32_t count) {

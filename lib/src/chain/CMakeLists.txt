@@ -1,7 +1,10 @@
 skerry_library(
   chain
-  SOURCES balanced_cpu.cpp chain.cpp
-  GPU balanced_gpu.cu cusparse.cu cusparse_library.cpp lanes.cu
+  SOURCES chain.cpp choice.cpp csr/balanced_cpu.cpp
+  PORTABLE derived.cpp packed_values.cpp offset_lists/offset_lists.cpp power_law/power_law.cpp
+           read_once/addends.cpp read_once/column_groups.cpp read_once/read_once.cpp
+           tiles/row_groups.cpp tiles/tasks.cpp tiles/tiles.cpp
+  GPU csr/balanced_gpu.cu csr/cusparse.cu csr/lanes.cu cusparse_library.cpp
   PUBLIC skerry_matrix
   PRIVATE skerry_internals ${CMAKE_DL_LIBS})
 if(SKERRY_HAS_CUDA)

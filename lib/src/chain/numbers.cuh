@@ -1,8 +1,10 @@
 // Loads and warp sums of real and complex numbers.
 #pragma once
 
-#include "backend/gpu_loops.cuh"
+#include "backend/gpu_warps.cuh"
 #include "backend/scalar.hpp"
+
+#include <bit>
 
 namespace skerry::detail {
 
@@ -16,13 +18,58 @@ __device__ complex_pair<Real> stream(const complex_pair<Real>* item) {
   return {__ldcs(&item->real), __ldcs(&item->imaginary)};
 }
 
+// Reads an item that no thread writes during the kernel.
 template <class Real>
-__device__ Real from_lane_xor(Real value, int mask) {
-  return __shfl_xor_sync(whole_warp, value, mask);
+__device__ Real fetch(const Real* item) {
+  return __ldg(item);
 }
 template <class Real>
-__device__ complex_pair<Real> from_lane_xor(complex_pair<Real> value, int mask) {
-  return {from_lane_xor(value.real, mask), from_lane_xor(value.imaginary, mask)};
+__device__ complex_pair<Real> fetch(const complex_pair<Real>* item) {
+  return {__ldg(&item->real), __ldg(&item->imaginary)};
+}
+
+// `Count` items that are loaded as one, in at most 16 bytes.
+template <class Item, int Count>
+struct alignas(sizeof(Item) * Count) bundle {
+  Item items[Count];
+};
+
+// Streams `Count` items, from a place that is aligned to their size.
+template <int Count, class Item>
+__device__ void stream_into(Item* to, const Item* from) {
+  using bits = std::conditional_t<
+      sizeof(Item) * Count == sizeof(uint4), uint4,
+      std::conditional_t<sizeof(Item) * Count == sizeof(uint2), uint2, unsigned>>;
+  const auto loaded =
+      std::bit_cast<bundle<Item, Count>>(__ldcs(reinterpret_cast<const bits*>(from)));
+#pragma unroll
+  for (int i = 0; i < Count; ++i) to[i] = loaded.items[i];
+}
+
+// Applies a shuffle, which takes real numbers, to any number.
+template <class Real, class Shuffle>
+__device__ Real shuffled(Real value, const Shuffle& shuffle) {
+  return shuffle(value);
+}
+template <class Real, class Shuffle>
+__device__ complex_pair<Real> shuffled(complex_pair<Real> value, const Shuffle& shuffle) {
+  return {shuffle(value.real), shuffle(value.imaginary)};
+}
+
+template <class Number>
+__device__ Number from_lane(Number value, int lane) {
+  return shuffled(value, [=](auto part) { return __shfl_sync(whole_warp, part, lane); });
+}
+
+template <class Number>
+__device__ Number from_lane_xor(Number value, int mask) {
+  return shuffled(value, [=](auto part) { return __shfl_xor_sync(whole_warp, part, mask); });
+}
+
+// The first `distance` lanes keep their own.
+template <class Number>
+__device__ Number from_lane_before(Number value, int distance) {
+  return shuffled(value, [=](auto part) { return __shfl_up_sync(whole_warp, part, distance); });
 }
 
 // The sum over each aligned group of `Lanes` lanes, in all of them. The whole warp calls it.

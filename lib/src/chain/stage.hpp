@@ -1,13 +1,17 @@
-// One planned matrix of a chain, and the layouts that it can take.
+// The interface between the planner and the layouts.
 #pragma once
 
-#include <skerry/matrix.hpp>
+#include "chain/output.hpp"
+#include "chain/sparse_rows.hpp"
 
+#include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 
 namespace skerry::detail {
 
+// A matrix, or some of its rows, ready to multiply. It borrows the CSR that it was made from.
 template <scalar T>
 class stage {
  public:
@@ -16,37 +20,72 @@ class stage {
   stage& operator=(const stage&) = delete;
   virtual ~stage() = default;
 
-  // Overwrites all of y with the matrix times x, allocating nothing. On a `gpu` it does not wait.
-  virtual void apply(const T* x, T* y) = 0;
+  // Stores each of its rows times x, allocating nothing. On a `gpu` it does not wait.
+  virtual void apply(const number<T>* x, const output<number<T>>& y) = 0;
+  // Copies the borrowed values again, if it keeps a copy. Returns false, and is then of no more
+  // use, if they no longer suit its layout.
+  virtual bool refresh() { return true; }
   [[nodiscard]] virtual std::string layout() const = 0;
 };
 
 template <scalar T>
 using stage_pointer = std::unique_ptr<stage<T>>;
 
-// Each layout borrows a matrix that has passed `check_pattern`.
+// What a layout would make of a matrix, judged by its pattern alone.
+template <scalar T, backend B>
+struct offer {
+  // Nonzero for each row that it takes. Empty when it takes all.
+  array<std::uint8_t, B> taken;
+  std::int64_t rows = 0;
+  std::int64_t entries = 0;
+  // What a product would move of those rows, without x and y.
+  std::int64_t bytes = 0;
+  // Completes "These rows ...".
+  std::string reason;
+  // To be called at most once.
+  std::function<stage_pointer<T>()> build;
+};
 
-// CSR cut into tiles of equal work, however long the rows are.
-template <scalar T, offset Offset>
-stage_pointer<T> plan_balanced(const cpu& on, csr_view<T, cpu, Offset> matrix);
+// Whether a layout takes only the rows that it stores in fewer bytes than CSR, or all that it can.
+enum class appetite : std::uint8_t { where_it_pays, wherever_it_can };
+
+// Each function below is given a matrix that has passed `check_pattern`, and waits. Those that make
+// an offer copy the matrix, so it has at most `most_copied_entries`.
+
+template <scalar T, backend B>
+offer<T, B> offer_tiles(const B& on, sparse_rows<T> matrix, appetite wanted);
+
+template <scalar T, backend B>
+offer<T, B> offer_offset_lists(const B& on, sparse_rows<T> matrix, appetite wanted);
+
+// It stores no fewer bytes than CSR, and pays where a few columns are in much use. It takes all
+// rows or none.
+template <scalar T, backend B>
+offer<T, B> offer_power_law(const B& on, sparse_rows<T> matrix, appetite wanted);
+
+// CSR as it is, cut into shares of equal work, however long the rows are.
+template <scalar T, backend B>
+stage_pointer<T> plan_balanced(const B& on, sparse_rows<T> matrix);
 
 #if SKERRY_HAS_CUDA
 
-template <scalar T, offset Offset>
-stage_pointer<T> plan_balanced(const gpu& on, csr_view<T, gpu, Offset> matrix);
+// CSR as it is, with the same few lanes of a warp for every row; or nothing where rows are too
+// uneven for that.
+template <scalar T>
+stage_pointer<T> plan_lanes(const gpu& on, sparse_rows<T> matrix);
 
-// CSR with the same few lanes of a warp for every row, or nothing where rows are too uneven for
-// that.
-template <scalar T, offset Offset>
-stage_pointer<T> plan_lanes(const gpu& on, csr_view<T, gpu, Offset> matrix);
-
-// cuSPARSE's two CSR algorithms.
-enum class cusparse_algorithm : std::uint8_t { fastest, repeatable };
-
-template <scalar T, offset Offset>
-stage_pointer<T> plan_cusparse(const gpu& on, csr_view<T, gpu, Offset> matrix,
-                               cusparse_algorithm algorithm);
+template <scalar T>
+stage_pointer<T> plan_cusparse(const gpu& on, sparse_rows<T> matrix);
 
 #endif
+
+// The better of Skerry's kernels for CSR as it is.
+template <scalar T, backend B>
+stage_pointer<T> plan_csr(const B& on, sparse_rows<T> matrix) {
+  if constexpr (!std::same_as<B, cpu>) {
+    if (auto lanes = plan_lanes(on, matrix)) return lanes;
+  }
+  return plan_balanced(on, matrix);
+}
 
 }  // namespace skerry::detail

@@ -1,6 +1,8 @@
 // What the CPU's encoder and decoder share: access to symbols by their bits, and wide instructions.
 #pragma once
 
+#include "backend/cpu_vectors.hpp"
+
 #include <cstring>
 
 namespace skerry::detail {
@@ -16,22 +18,6 @@ Bits load_bits(const Bits* from) {
 template <class Bits>
 void store_bits(Bits* to, Bits bits) {
   std::memcpy(to, &bits, sizeof bits);
-}
-
-#ifdef __x86_64__
-template <class Work>
-[[gnu::target("avx2,bmi,bmi2,popcnt"), gnu::flatten]] auto with_avx2(const Work& work) {
-  return work();
-}
-#endif
-
-// Calls `work()`, compiled for the widest vectors that this processor has.
-template <class Work>
-auto vectorised(const Work& work) {
-#ifdef __x86_64__
-  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2")) return with_avx2(work);
-#endif
-  return work();
 }
 
 }  // namespace skerry::detail

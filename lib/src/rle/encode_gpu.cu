@@ -28,7 +28,7 @@ __device__ void prefetch_ahead(const slice_items<Bits>& items, int first) {
   constexpr int ahead_bytes = 4 << 20;
   const int place =
       first + ahead_bytes / int{sizeof(Bits)} + lane_in_warp() * (segment_size<Bits> / warp_size);
-  if (place < items.last) asm("prefetch.global.L2 [%0];" ::"l"(items.span.places + place));
+  if (place < items.last) prefetch(items.span.places + place);
 }
 
 // Given the run ends of each warp's segment, returns those before it in the slice.

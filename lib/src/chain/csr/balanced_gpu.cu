@@ -1,34 +1,35 @@
-// The CSR product for rows of any length. A block takes a tile (see tiles.hpp): it multiplies the
-// entries into shared memory, evenly and without regard to rows, and then sums the rows from there.
+// The CSR product for rows of any length. A block takes a share of the merge path: it multiplies
+// the entries into shared memory, evenly and without regard to rows, and then sums the rows from
+// there.
+#include "chain/csr/merge_path.hpp"
 #include "chain/numbers.cuh"
 #include "chain/stage.hpp"
-#include "chain/tiles.hpp"
 
 namespace skerry::detail {
 namespace {
 
 constexpr int block_size = 256;
-constexpr int tile_steps = 4 * block_size;
+constexpr int share_steps = 4 * block_size;
 // A longer row is summed by a whole warp.
 constexpr int longest_for_one_lane = 16;
 
-template <scalar T, offset Offset>
-__device__ void multiply_entries(const tiled_csr<T, Offset, tile_steps>& matrix, const tile& own,
+template <scalar T>
+__device__ void multiply_entries(const sparse_rows<T>& matrix, const csr_share& own,
                                  const number<T>* __restrict__ x, number<T>* products) {
-  constexpr int per_thread = tile_steps / block_size;
+  constexpr int per_thread = share_steps / block_size;
   const int count = static_cast<int>(own.last_entry - own.first_entry);
-  const index_t* tile_columns = matrix.columns + own.first_entry;
-  const number<T>* tile_values = matrix.values + own.first_entry;
+  const index_t* own_columns = matrix.indices + own.first_entry;
+  const number<T>* own_values = matrix.values + own.first_entry;
   index_t columns[per_thread]{};
   number<T> values[per_thread]{};
   number<T> factors[per_thread]{};
 #pragma unroll
   for (int k = 0, i = threadIdx.x; k < per_thread; ++k, i += block_size) {
-    if (i < count) columns[k] = stream(tile_columns + i);
+    if (i < count) columns[k] = stream(own_columns + i);
   }
 #pragma unroll
   for (int k = 0, i = threadIdx.x; k < per_thread; ++k, i += block_size) {
-    if (i < count) values[k] = stream(tile_values + i);
+    if (i < count) values[k] = stream(own_values + i);
   }
 #pragma unroll
   for (int k = 0, i = threadIdx.x; k < per_thread; ++k, i += block_size) {
@@ -62,12 +63,12 @@ __device__ Number sum_ranges(const Number* products, int first, int last) {
   return sum;
 }
 
-template <scalar T, offset Offset>
+template <scalar T>
 __global__ void __launch_bounds__(block_size)
-    multiply_tiles(tiled_csr<T, Offset, tile_steps> matrix, const number<T>* __restrict__ x,
-                   number<T>* __restrict__ y) {
-  __shared__ number<T> products[tile_steps];
-  const tile own = matrix.tile_at(blockIdx.x);
+    multiply_shares(sparse_rows<T> matrix, row_shares<number<T>> shares,
+                    const number<T>* __restrict__ x, output<number<T>> y) {
+  __shared__ number<T> products[share_steps];
+  const csr_share own = share_at<share_steps>(matrix, shares, blockIdx.x);
   multiply_entries(matrix, own, x, products);
 
   // The ranges to sum are the rows that end here and then the carry, shared evenly among the warps.
@@ -79,7 +80,7 @@ __global__ void __launch_bounds__(block_size)
   const auto start_of = [&](int range) {
     if (range == 0) return 0;
     const std::int64_t entry =
-        range > ended_rows ? own.last_entry : matrix.offsets[own.first_row + range];
+        range > ended_rows ? own.last_entry : matrix.start(own.first_row + range);
     return static_cast<int>(entry - own.first_entry);
   };
   __syncthreads();
@@ -89,56 +90,45 @@ __global__ void __launch_bounds__(block_size)
     const bool exists = range < last_range;
     const number<T> sum =
         sum_ranges(products, exists ? start_of(range) : 0, exists ? start_of(range + 1) : 0);
-    if (exists) (range < ended_rows ? y[own.first_row + range] : matrix.carries[blockIdx.x]) = sum;
+    if (!exists) continue;
+    if (range == ended_rows) {
+      shares.carries[blockIdx.x] = sum;
+    } else if (range == 0 && shares.count > 1) {
+      shares.heads[blockIdx.x] = sum;
+    } else {
+      y.store(own.first_row + range, sum);
+    }
   }
 }
 
-// A warp for each tile.
-template <scalar T, offset Offset>
-__global__ void add_carries(tiled_csr<T, Offset, tile_steps> matrix, number<T>* y) {
-  const std::int64_t t = thread_in_grid() / warp_size;
-  if (t >= matrix.tiles) return;
-  const std::int64_t first = matrix.first_carrier(t);
-  if (first == t) return;
-  number<T> sum{};
-  for (std::int64_t i = first + lane_in_warp(); i < t; i += warp_size)
-    sum = sum + matrix.carries[i];
-  sum = sum_lanes<warp_size>(sum);
-  const index_t row = matrix.first_rows[t];
-  if (lane_in_warp() == 0) y[row] = y[row] + sum;
-}
-
-template <scalar T, offset Offset>
+template <scalar T>
 class balanced_on_gpu final : public stage<T> {
  public:
-  balanced_on_gpu(const gpu& on, csr_view<T, gpu, Offset> matrix) : on_(on), tiling_(on, matrix) {}
+  balanced_on_gpu(const gpu& on, sparse_rows<T> matrix)
+      : on_(on), matrix_(matrix), split_(on, first_rows_of_shares(on, matrix, share_steps)) {}
 
-  void apply(const T* x, T* y) override {
-    const auto matrix = tiling_.borrow();
-    launch(on_, multiply_tiles<T, Offset>, {matrix.tiles, block_size}, matrix, as_numbers(x),
-           as_numbers(y));
-    if (matrix.tiles <= 1) return;
-    launch(on_, add_carries<T, Offset>, {divide_up(matrix.tiles * warp_size, default_block_size)},
-           matrix, as_numbers(y));
+  void apply(const number<T>* x, const output<number<T>>& y) override {
+    const auto shares = split_.borrow();
+    launch(on_, multiply_shares<T>, {shares.count, block_size}, matrix_, shares, x, y);
+    if (shares.count > 1) split_.join(on_, y);
   }
 
   [[nodiscard]] std::string layout() const override { return "csr-balanced"; }
 
  private:
   gpu on_;
-  tiling<T, Offset, tile_steps> tiling_;
+  sparse_rows<T> matrix_;
+  split_rows<number<T>> split_;
 };
 
 }  // namespace
 
-template <scalar T, offset Offset>
-stage_pointer<T> plan_balanced(const gpu& on, csr_view<T, gpu, Offset> matrix) {
-  return std::make_unique<balanced_on_gpu<T, Offset>>(on, matrix);
+template <scalar T, backend B>
+stage_pointer<T> plan_balanced(const B& on, sparse_rows<T> matrix) {
+  return std::make_unique<balanced_on_gpu<T>>(on, matrix);
 }
 
-#define SKERRY_INSTANTIATE(T)                                                          \
-  template stage_pointer<T> plan_balanced(const gpu&, csr_view<T, gpu, std::int32_t>); \
-  template stage_pointer<T> plan_balanced(const gpu&, csr_view<T, gpu, std::int64_t>);
+#define SKERRY_INSTANTIATE(T) template stage_pointer<T> plan_balanced(const gpu&, sparse_rows<T>);
 SKERRY_FOR_EACH_SCALAR(SKERRY_INSTANTIATE)
 
 }  // namespace skerry::detail
