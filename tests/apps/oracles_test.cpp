@@ -67,9 +67,29 @@ TYPED_TEST(chain_reference_test, accepts_working_precision_and_little_more) {
   EXPECT_EQ(first_wrong_row(reference, y), 7);
 }
 
+TEST(chain_reference, takes_transposed_stages_and_every_term) {
+  const dense_matrix<double> b({{1, 2, 0}, {0, 3, 4}});
+  const std::vector<double> x{1, 10};
+  const std::vector<double> e{2, 3};
+  const std::vector<chain_stage<double, cpu>> stages{transposed(b.borrow()), b.borrow()};
+  const auto values = [&](const chain_terms<double, cpu>& terms, const std::vector<double>& y) {
+    const auto rows = chain_reference(cpu(1), stages, x, terms, y);
+    return std::vector{rows.at(0).value, rows.at(1).value};
+  };
+  EXPECT_THAT(values({}, {NAN, NAN}), testing::ElementsAre(65, 256));
+  EXPECT_THAT(values({2, -1, e}, {4, 2}), testing::ElementsAre(130, 570));
+  EXPECT_THROW(values({.beta = 1}, {4}), std::invalid_argument);
+}
+
 bool accepts(const std::vector<float>& row, const std::vector<float>& x, float y) {
   const dense_matrix<float> matrix({row});
   return !first_wrong_row(chain_reference<float>(cpu(1), {matrix.borrow()}, x), std::vector{y});
+}
+
+TEST(chain_reference, allows_for_a_factorisation_that_holds_to_a_few_epsilon) {
+  constexpr float epsilon = std::numeric_limits<float>::epsilon();
+  EXPECT_TRUE(accepts({1}, {1}, 1 + 5 * epsilon));
+  EXPECT_FALSE(accepts({1}, {1}, 1 + 6 * epsilon));
 }
 
 TEST(chain_reference, infinities_and_nans_must_match_in_kind) {

@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <limits>
+#include <numeric>
 #include <stdexcept>
 
 namespace skerry::oracles {
@@ -29,48 +30,122 @@ long double relative_error(long double roundings) {
 // A dot product of n terms errs by at most relative_error(n) times the sum of their magnitudes,
 // whatever the order (Higham, Accuracy and Stability of Numerical Algorithms, chapter 3). Each part
 // of a complex one is a real one of 2n terms.
-template <scalar T, offset Offset>
-reference_row<T> multiply_row(const csr_view<T, cpu, Offset>& matrix, index_t row,
-                              const std::vector<reference_row<T>>& x) {
-  reference_row<T> result;
-  long double finite_terms = 0;
-  long double inherited = 0;
-  for (Offset entry = matrix.offsets[row]; entry < matrix.offsets[row + 1]; ++entry) {
-    const wide<T> factor(matrix.values[entry]);
-    const reference_row<T>& input = x[matrix.column_indices[entry]];
-    result.value += factor * input.value;
-    result.may_overflow |= input.may_overflow;
+template <scalar T>
+class dot_product {
+ public:
+  void add(wide<T> factor, const reference_row<T>& input) {
+    ++terms_;
+    value_ += factor * input.value;
+    may_overflow_ |= input.may_overflow;
     const long double term = magnitude(factor) * magnitude(input.value);
     if (std::isfinite(term)) {
-      finite_terms += term;
-      if (magnitude(factor) > 0) inherited += magnitude(factor) * input.bound;
+      finite_terms_ += term;
+      if (magnitude(factor) > 0) inherited_ += magnitude(factor) * input.bound;
     } else if (input.bound > 0 && magnitude(input.value) <= input.bound) {
-      result.may_overflow = true;  // An infinity times a number whose sign rounding decides.
+      may_overflow_ = true;  // An infinity times a number whose sign rounding decides.
     }
   }
 
-  constexpr int parts = std::floating_point<T> ? 1 : 2;
-  const long double terms = parts * (0.0L + matrix.offsets[row + 1] - matrix.offsets[row]);
-  if (terms == 0) return result;
-  const long double relative = relative_error<T>(terms);
-  const long double underflow = parts * terms * real_limits<T>::denorm_min();
-  const long double bound = relative * finite_terms + (1 + relative) * (inherited + underflow);
-  result.bound = std::nextafter(static_cast<double>(bound), HUGE_VAL);
-  result.may_overflow |= finite_terms + bound > real_limits<T>::max();
+  // Multiplies the terms so far, one by one or after they are summed.
+  void scale(wide<T> factor) {
+    const reference_row<T> unscaled = result();
+    // A factor that is not finite makes the outcome depend on which of the two is done.
+    may_overflow_ = unscaled.may_overflow || !std::isfinite(magnitude(factor));
+    value_ *= factor;
+    if (!std::isfinite(magnitude(factor))) return;
+    finite_terms_ *= magnitude(factor);
+    inherited_ = magnitude(factor) > 0 ? magnitude(factor) * (inherited_ + underflow()) : 0;
+    ++terms_;
+  }
+
+  [[nodiscard]] reference_row<T> result() const {
+    if (terms_ == 0) return {};
+    const long double relative = relative_error<T>(parts * (terms_ + factoring_roundings));
+    const long double bound =
+        relative * finite_terms_ + (1 + relative) * (inherited_ + underflow());
+    return {value_, std::nextafter(static_cast<double>(bound), HUGE_VAL),
+            may_overflow_ || finite_terms_ + bound > real_limits<T>::max()};
+  }
+
+ private:
+  static constexpr int parts = std::floating_point<T> ? 1 : 2;
+  // A matrix may be applied as d (B^T x) when each entry is within 4 epsilon, or 8 roundings, of
+  // the rounded d B^T. That product and the one by d are two more.
+  static constexpr int factoring_roundings = 10;
+
+  [[nodiscard]] long double underflow() const {
+    return parts * parts * terms_ * real_limits<T>::denorm_min();
+  }
+
+  wide<T> value_{};
+  long double terms_ = 0;
+  long double finite_terms_ = 0;
+  long double inherited_ = 0;
+  bool may_overflow_ = false;
+};
+
+void require_fit(std::size_t size, std::size_t expected) {
+  if (size != expected) throw std::invalid_argument("the shapes in the reference chain do not fit");
+}
+
+// Every entry is kept, duplicates too.
+template <scalar T, offset Offset>
+csr_matrix<T, cpu, Offset> mirror(const cpu& host, const csr_view<T, cpu, Offset>& matrix) {
+  std::vector<Offset> next(std::size_t{1} + matrix.columns);
+  for (const index_t column : matrix.column_indices) ++next[column + 1];
+  std::partial_sum(next.begin(), next.end(), next.begin());
+  const std::size_t entries = matrix.values.size();
+  csr_matrix<T, cpu, Offset> result{
+      matrix.columns, matrix.rows, to_backend(host, next), {host, entries}, {host, entries}};
+  for (index_t row = 0; row < matrix.rows; ++row) {
+    for (Offset entry = matrix.offsets[row]; entry < matrix.offsets[row + 1]; ++entry) {
+      const Offset place = next[matrix.column_indices[entry]]++;
+      result.column_indices[place] = row;
+      result.values[place] = matrix.values[entry];
+    }
+  }
   return result;
 }
 
+// What the last stage adds to its rows, in the same sums as their entries.
+template <scalar T>
+struct ending {
+  chain_terms<T, cpu> terms;
+  view<const T, cpu> x;
+  view<const T, cpu> old_y;
+
+  void check(index_t rows) const {
+    if (terms.beta != T(0)) require_fit(old_y.size(), rows);
+    if (terms.diagonal.empty()) return;
+    require_fit(terms.diagonal.size(), rows);
+    require_fit(x.size(), rows);
+  }
+
+  void add_to(dot_product<T>& sum, index_t row) const {
+    if (!terms.diagonal.empty()) sum.add(terms.diagonal[row], {.value = x[row]});
+    if (terms.alpha != T(1)) sum.scale(terms.alpha);
+    if (terms.beta != T(0)) sum.add(terms.beta, {.value = old_y[row]});
+  }
+};
+
 template <scalar T, offset Offset>
 std::vector<reference_row<T>> multiply(const cpu& host, const csr_view<T, cpu, Offset>& matrix,
-                                       const std::vector<reference_row<T>>& x) {
-  if (x.size() != static_cast<std::size_t>(matrix.columns)) {
-    throw std::invalid_argument("the shapes in the reference chain do not fit");
-  }
+                                       const std::vector<reference_row<T>>& x,
+                                       const ending<T>& rest) {
+  require_fit(x.size(), matrix.columns);
+  rest.check(matrix.rows);
   std::vector<reference_row<T>> y(matrix.rows);
   constexpr int rows_per_task = 1024;
 #pragma omp parallel for schedule(dynamic, rows_per_task) \
     num_threads(host.threads()) if (matrix.rows > rows_per_task)
-  for (index_t row = 0; row < matrix.rows; ++row) y[row] = multiply_row(matrix, row, x);
+  for (index_t row = 0; row < matrix.rows; ++row) {
+    dot_product<T> sum;
+    for (Offset entry = matrix.offsets[row]; entry < matrix.offsets[row + 1]; ++entry) {
+      sum.add(matrix.values[entry], x[matrix.column_indices[entry]]);
+    }
+    rest.add_to(sum, row);
+    y[row] = sum.result();
+  }
   return y;
 }
 
@@ -91,14 +166,20 @@ bool is_possible(const reference_row<T>& expected, wide<T> actual) {
 }  // namespace
 
 template <scalar T>
-std::vector<reference_row<T>> chain_reference(const cpu& host,
-                                              const std::vector<chain_stage<T, cpu>>& stages,
-                                              std::type_identity_t<view<const T, cpu>> x) {
+std::vector<reference_row<T>> chain_reference(
+    const cpu& host, const std::vector<chain_stage<T, cpu>>& stages,
+    std::type_identity_t<view<const T, cpu>> x,
+    const std::type_identity_t<chain_terms<T, cpu>>& terms,
+    std::type_identity_t<view<const T, cpu>> old_y) {
   std::vector<reference_row<T>> rows(x.size());
   for (std::size_t i = 0; i < x.size(); ++i) rows[i].value = x[i];
   for (const auto& stage : stages) {
-    rows =
-        std::visit([&](const auto& matrix) { return multiply(host, matrix, rows); }, stage.matrix);
+    const ending<T> rest = &stage == &stages.back() ? ending<T>{terms, x, old_y} : ending<T>{};
+    const auto product = [&](const auto& matrix) {
+      return stage.transposed ? multiply(host, mirror(host, matrix).borrow(), rows, rest)
+                              : multiply(host, matrix, rows, rest);
+    };
+    rows = std::visit(product, stage.matrix);
   }
   return rows;
 }
@@ -118,7 +199,8 @@ std::optional<index_t> first_wrong_row(const std::vector<reference_row<T>>& refe
 // NOLINTBEGIN(bugprone-macro-parentheses): a type cannot stand in parentheses.
 #define SKERRY_INSTANTIATE(T)                                                              \
   template std::vector<reference_row<T>> chain_reference<T>(                               \
-      const cpu&, const std::vector<chain_stage<T, cpu>>&, view<const T, cpu>);            \
+      const cpu&, const std::vector<chain_stage<T, cpu>>&, view<const T, cpu>,             \
+      const chain_terms<T, cpu>&, view<const T, cpu>);                                     \
   template std::optional<index_t> first_wrong_row<T>(const std::vector<reference_row<T>>&, \
                                                      view<const T, cpu>);
 // NOLINTEND(bugprone-macro-parentheses)

@@ -16,18 +16,21 @@ template <scalar T>
 struct reference_row {
   wide<T> value{};
   // The most that rounding and underflow can add up to, in any order of summation, with or without
-  // fused multiply-adds. A complex distance is |real| + |imaginary|.
+  // fused multiply-adds, and with a matrix applied through factors that give it to 4 epsilon. A
+  // complex distance is |real| + |imaginary|.
   double bound = 0;
   // Whether rounding alone can give an infinity or a NaN here, or change one into another.
   bool may_overflow = false;
 };
 
-// y = Mk(...(M1 x)), a row for each item of y. The matrices must be well formed; shapes that do not
-// fit throw `std::invalid_argument`.
+// y = alpha (Mk...M1 x + E x) + beta old_y, a row for each item of y. With a beta of 0, `old_y` is
+// not read. The matrices must be well formed; shapes that do not fit throw `std::invalid_argument`.
 template <scalar T>
-std::vector<reference_row<T>> chain_reference(const cpu& host,
-                                              const std::vector<chain_stage<T, cpu>>& stages,
-                                              std::type_identity_t<view<const T, cpu>> x);
+std::vector<reference_row<T>> chain_reference(
+    const cpu& host, const std::vector<chain_stage<T, cpu>>& stages,
+    std::type_identity_t<view<const T, cpu>> x,
+    const std::type_identity_t<chain_terms<T, cpu>>& terms = {},
+    std::type_identity_t<view<const T, cpu>> old_y = {});
 
 // The first row of `y` that correct arithmetic cannot have given, if any. A NaN must be met by a
 // NaN and an infinity by the same infinity; complex products do not keep those apart, so there any
