@@ -1,5 +1,13 @@
 skerry_test(
   chain
-  SOURCES allocation_counter.cpp chain_test.cpp
+  SOURCES allocation_counter.cpp
+          chain_test.cpp
+          corpus_test.cpp
+          layouts_test.cpp
+          non_finite_test.cpp
+          planned.cpp
+          problems.cpp
+          read_once_test.cpp
+          solver_test.cpp
   GPU stream_test.cpp
-  LINK skerry_chain skerry_datasets skerry_oracles skerry_internals)
+  LINK skerry_chain skerry_datasets skerry_formats skerry_oracles skerry_internals)

@@ -1,6 +1,6 @@
+// Chains in plain CSR, by each engine.
 #include <skerry/chain.hpp>
 
-#include "chain/allocation_counter.hpp"
 #include "oracles/chain_reference.hpp"
 #include "support/backends.hpp"
 #include "support/errors.hpp"
@@ -181,19 +181,6 @@ TYPED_TEST(chain_test, every_plan_and_run_gives_the_same_bits) {
   // On the CPU this is another number of threads; on the GPU, another stream.
   const TypeParam other(std::same_as<TypeParam, cpu> ? 1 : 0);
   EXPECT_EQ(resident_chain(other, matrices).times(x), y);
-}
-
-TYPED_TEST(chain_test, applying_allocates_nothing_on_the_host) {
-  const auto& on = this->on();
-  resident_chain resident(on, list_of(random_csr<double>(power_law_lengths(), wide, 13),
-                                      random_csr<double>(std::vector(2000, 20), 3000, 14)));
-  const auto x = to_backend(on, random_values<double>(wide, 15));
-  array<double, TypeParam> y(on, 2000);
-  resident.plan.apply(x, y);  // CUDA loads a kernel when it is first launched.
-  const std::int64_t before = allocations_so_far();
-  ASSERT_GT(before, 0);
-  resident.plan.apply(x, y);
-  EXPECT_EQ(allocations_so_far(), before);
 }
 
 TYPED_TEST(chain_test, what_does_not_fit_is_refused) {

@@ -2,8 +2,11 @@
 #include <skerry/chain.hpp>
 
 #include "backend/gpu_state.hpp"
+#include "chain/showcases.hpp"
 #include "support/backends.hpp"
 #include "support/random_matrices.hpp"
+
+#include <gmock/gmock.h>
 
 namespace skerry::test {
 namespace {
@@ -13,7 +16,7 @@ using chain_gpu_test = backend_test<gpu>;
 TEST_F(chain_gpu_test, the_kernel_follows_the_row_lengths) {
   const auto layout_for = [](const std::vector<int>& lengths) {
     const auto matrix = to_backend(on(), random_csr<double>(lengths, 9000, 1).borrow());
-    return chain<double, gpu>(on(), {matrix}).stages().front().layout;
+    return chain<double, gpu>(on(), {matrix}, {chain_engine::csr}).stages().front().layout;
   };
   std::vector<int> lengths(4000, 27);
   EXPECT_EQ(layout_for(lengths), "csr-lanes-8");
@@ -22,37 +25,79 @@ TEST_F(chain_gpu_test, the_kernel_follows_the_row_lengths) {
   EXPECT_EQ(layout_for(std::vector(4000, 3)), "csr-lanes-1");
 }
 
-// A capture fails if the product waits or uses another stream, and would record any allocation.
-TEST_F(chain_gpu_test, a_product_is_only_kernels_on_the_callers_stream) {
-  const gpu guest(on().device(), on().stream());
-  const auto first = to_backend(guest, random_csr<double>({3000, 1, 2}, 3000, 2).borrow());
-  const auto second = to_backend(guest, random_csr<double>(std::vector(40, 2), 3, 3).borrow());
-  const auto x = to_backend(guest, random_values<double>(3000, 4));
-  array<double, gpu> direct(guest, 40);
-  array<double, gpu> replayed(guest, 40);
-  chain<double, gpu> plan(guest, {first, second});
-  plan.apply(x, direct);
-
-  cudaGraph_t graph = nullptr;
-  ASSERT_EQ(cudaStreamBeginCapture(on().stream(), cudaStreamCaptureModeGlobal), cudaSuccess);
-  plan.apply(x, replayed);
-  ASSERT_EQ(cudaStreamEndCapture(on().stream(), &graph), cudaSuccess);
-  std::vector<cudaGraphNode_t> nodes(16);
-  std::size_t count = nodes.size();
-  ASSERT_EQ(cudaGraphGetNodes(graph, nodes.data(), &count), cudaSuccess);
-  nodes.resize(count);
-  for (cudaGraphNode_t node : nodes) {
-    cudaGraphNodeType type = cudaGraphNodeTypeEmpty;
-    cudaGraphNodeGetType(node, &type);
-    EXPECT_EQ(type, cudaGraphNodeTypeKernel);
+// What `enqueue` puts on a stream, as a CUDA graph. A capture fails if the work waits or uses
+// another stream, and would record any allocation.
+class recording {
+ public:
+  template <class Work>
+  recording(cudaStream_t stream, const Work& enqueue) : stream_(stream) {
+    EXPECT_EQ(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal), cudaSuccess);
+    EXPECT_NO_THROW(enqueue());
+    EXPECT_EQ(cudaStreamEndCapture(stream, &graph_), cudaSuccess);
+    EXPECT_EQ(cudaGraphInstantiate(&runnable_, graph_), cudaSuccess);
+  }
+  recording(const recording&) = delete;
+  recording& operator=(const recording&) = delete;
+  ~recording() {
+    cudaGraphExecDestroy(runnable_);
+    cudaGraphDestroy(graph_);
   }
 
-  cudaGraphExec_t runnable = nullptr;
-  ASSERT_EQ(cudaGraphInstantiate(&runnable, graph), cudaSuccess);
-  ASSERT_EQ(cudaGraphLaunch(runnable, on().stream()), cudaSuccess);
-  EXPECT_EQ(to_host(guest, replayed), to_host(guest, direct));
-  cudaGraphExecDestroy(runnable);
-  cudaGraphDestroy(graph);
+  void replay() const { EXPECT_EQ(cudaGraphLaunch(runnable_, stream_), cudaSuccess); }
+
+  [[nodiscard]] std::vector<cudaGraphNodeType> node_types() const {
+    std::size_t count = 0;
+    EXPECT_EQ(cudaGraphGetNodes(graph_, nullptr, &count), cudaSuccess);
+    std::vector<cudaGraphNode_t> nodes(count);
+    EXPECT_EQ(cudaGraphGetNodes(graph_, nodes.data(), &count), cudaSuccess);
+    std::vector<cudaGraphNodeType> types(count);
+    for (std::size_t i = 0; i < count; ++i) {
+      EXPECT_EQ(cudaGraphNodeGetType(nodes[i], &types[i]), cudaSuccess);
+    }
+    return types;
+  }
+
+ private:
+  cudaStream_t stream_;
+  cudaGraph_t graph_ = nullptr;
+  cudaGraphExec_t runnable_ = nullptr;
+};
+
+// The graph is captured before any product has run, and is replayed across new values.
+void expect_replays(const gpu& guest, planned<double, gpu>& subject, problem<double> given) {
+  const std::vector<double> items = subject.plain_operands().x;
+  const auto diagonal = to_backend(guest, items);
+  array<double, gpu> x(guest, items.size());
+  array<double, gpu> y(guest, items.size());
+  const auto enqueue = [&] {
+    subject.plan().apply(x, y);
+    subject.plan().apply(x, y, {2, -3, diagonal});
+    subject.plan().apply(y, y);
+  };
+  const recording graph(guest.stream(), enqueue);
+  EXPECT_THAT(graph.node_types(),
+              testing::Each(testing::AnyOf(cudaGraphNodeTypeKernel, cudaGraphNodeTypeMemset,
+                                           cudaGraphNodeTypeMemcpy)));
+  for (int turn = 0; turn < 3; ++turn) {
+    if (turn == 2) {
+      for (double& value : given.matrices.back().values) value *= 2;
+      ASSERT_TRUE(subject.update(given));
+    }
+    const std::vector<double> fresh = random_values<double>(items.size(), turn);
+    copy(guest, view<const double, cpu>(fresh), x.borrow());
+    graph.replay();
+    graph.replay();
+    const std::vector<double> replayed = to_host(guest, y);
+    enqueue();
+    EXPECT_TRUE(to_host(guest, y) == replayed) << "turn " << turn;
+  }
+}
+
+TEST_F(chain_gpu_test, every_layout_is_captured_and_replayed_on_the_callers_stream) {
+  const gpu guest(on().device(), on().stream());
+  for_each_showcase<double>(guest, [&](auto& subject, const showcase<double>& each) {
+    if (each.is_skerrys()) expect_replays(guest, subject, each.given);
+  });
 }
 
 }  // namespace
