@@ -34,10 +34,15 @@ TYPED_TEST(library_page_test, chains) {
   const auto& on = this->on();
 #include "example_3.inc"
   EXPECT_EQ(to_host(on, y), (std::vector<double>{3, 9, 6}));
+#include "example_4.inc"
+  EXPECT_EQ(to_host(on, y), (std::vector<double>{23, 49, 66}));
+#include "example_5.inc"
+  EXPECT_TRUE(kept);
+  EXPECT_EQ(to_host(on, y), (std::vector<double>{12, 36, 24}));
 }
 
 TEST(library_page_host_test, deque) {
-#include "example_4.inc"
+#include "example_6.inc"
   EXPECT_FALSE(pushed);
   EXPECT_EQ(first, 1);
   EXPECT_EQ(rest, (std::vector{2, 3}));
@@ -46,7 +51,7 @@ TEST(library_page_host_test, deque) {
 TYPED_TEST(library_page_test, run_length_encoding) {
   using B = TypeParam;
   const auto& on = this->on();
-#include "example_5.inc"
+#include "example_7.inc"
   EXPECT_EQ(to_host(on, encoded.symbols), (std::vector{7, 2, 9}));
   EXPECT_EQ(to_host(on, encoded.lengths), (std::vector<std::uint32_t>{3, 1, 2}));
   EXPECT_EQ(to_host(on, restored), keys);
@@ -56,7 +61,7 @@ TYPED_TEST(library_page_test, run_length_encoding) {
 TYPED_TEST(library_page_test, histograms) {
   using B = TypeParam;
   const auto& on = this->on();
-#include "example_6.inc"
+#include "example_8.inc"
   EXPECT_EQ((binned<std::uint64_t>{bins, below, above, nan}),
             (binned<std::uint64_t>{{2, 1, 0, 1}, 0, 1, 1}));
 }
