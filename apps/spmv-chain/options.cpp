@@ -1,13 +1,62 @@
 #include "spmv-chain/options.hpp"
 
 #include "common/command_line.hpp"
+#include "common/text.hpp"
 
 #include <algorithm>
+#include <charconv>
 
 namespace skerry::spmv_chain {
 namespace {
 
 using app::usage_error;
+
+std::set<std::size_t> parse_stages(const std::vector<std::string>& words) {
+  std::set<std::size_t> stages;
+  for (const std::string& word : words) {
+    const char* const end = word.data() + word.size();
+    std::size_t stage = 0;
+    if (std::from_chars(word.data(), end, stage).ptr != end || stage == 0) {
+      throw usage_error(
+          fmt::format("--transpose takes the number of a matrix, counted from 1, not '{}'", word));
+    }
+    stages.insert(stage);
+  }
+  return stages;
+}
+
+void add_term_flags(CLI::App& command, options& chosen) {
+  command
+      .add_option_function<std::vector<std::string>>(
+          "--transpose", [&](const auto& words) { chosen.transposed = parse_stages(words); },
+          "Apply matrix K transposed, counting from 1")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->option_text("K[,K...]");
+  command
+      .add_option("--diagonal", chosen.diagonal,
+                  "Add E times x, item by item, where E is a vector and the chain is square")
+      ->type_name("E");
+}
+
+void add_planning_flags(CLI::App& command, options& chosen) {
+  app::add_choice(command, "--engine", chosen.planning.engine,
+                  "The planner's choice, plain CSR kernels, or cuSPARSE on the GPU",
+                  {{"auto", chain_engine::automatic},
+                   {"csr", chain_engine::csr},
+                   {"cusparse", chain_engine::cusparse}});
+  using enum chain_layout;
+  app::add_choice(command, "--layout", chosen.planning.layout,
+                  "Make the planner take a layout wherever it can",
+                  {{"auto", automatic},
+                   {"tiles", tiles},
+                   {"offset-lists", offset_lists},
+                   {"power-law", power_law},
+                   {"read-once", read_once}});
+  command.add_flag("--explain", chosen.explain, "Print each stage's layout, bytes moved and why");
+  command.add_flag("--compare", chosen.compare,
+                   "Time every engine that can run here, and check each one's result");
+}
 
 void add_flags(CLI::App& command, options& chosen) {
   constexpr int most_repeats = 1'000'000;
@@ -22,10 +71,8 @@ void add_flags(CLI::App& command, options& chosen) {
       ->type_name("FILE");
   app::add_number(command, "--repeat", chosen.repeat,
                   "Products to run (default 10); the first is a warm-up", 1, most_repeats);
-  using enum chain_engine;
-  app::add_choice(command, "--engine", chosen.engine,
-                  "The planner's choice, plain CSR kernels, or cuSPARSE on the GPU",
-                  {{"auto", automatic}, {"csr", csr}, {"cusparse", cusparse}});
+  add_term_flags(command, chosen);
+  add_planning_flags(command, chosen);
   app::add_choice(command, "--precision", chosen.width,
                   "The floating-point type (default f64); complex input stays complex",
                   {{"f64", precision::f64}, {"f32", precision::f32}});
@@ -47,14 +94,21 @@ void check(const options& chosen) {
     throw usage_error(
         "give one or more matrices and then a vector, or --generate SPEC; see spmv-chain --help");
   }
-  if (std::ranges::count(chosen.files, "-") > 1) {
+  if (!chosen.generate) check_transposed(chosen, chosen.files.size() - 1);
+  std::vector<std::string> inputs = chosen.files;
+  if (chosen.diagonal) inputs.push_back(*chosen.diagonal);
+  if (std::ranges::count(inputs, "-") > 1) {
     throw usage_error("standard input can be read only once");
   }
-  if (chosen.engine == chain_engine::cusparse &&
+  if (chosen.planning.layout != chain_layout::automatic &&
+      chosen.planning.engine != chain_engine::automatic) {
+    throw usage_error("--layout directs the planner, which only --engine auto uses; leave one out");
+  }
+  if (chosen.planning.engine == chain_engine::cusparse &&
       chosen.common.backend == app::backend_choice::cpu) {
     throw usage_error("--engine cusparse runs on the GPU; leave out --backend cpu");
   }
-  if (chosen.output) app::check_output(chosen.files, "-o", *chosen.output);
+  if (chosen.output) app::check_output(inputs, "-o", *chosen.output);
   try {
     if (chosen.generate) datasets::parse_chain_spec(*chosen.generate);
   } catch (const input_error& failure) {
@@ -63,6 +117,13 @@ void check(const options& chosen) {
 }
 
 }  // namespace
+
+void check_transposed(const options& chosen, std::size_t stages) {
+  if (chosen.transposed.empty() || *chosen.transposed.rbegin() <= stages) return;
+  throw usage_error(
+      fmt::format("--transpose {} names no matrix: the chain has {}", *chosen.transposed.rbegin(),
+                  app::counted(static_cast<std::int64_t>(stages), "matrix", "matrices")));
+}
 
 std::optional<options> parse_options(int argc, const char* const* argv) {
   CLI::App command(
@@ -75,10 +136,14 @@ std::optional<options> parse_options(int argc, const char* const* argv) {
       command,
       {{"spmv-chain M_invD.mtx D_T.mtx gamma.mtx -o y.mtx", "Save D_T (M_invD gamma)."},
        {"spmv-chain A.mtx.gz x.npy --precision f32 --verify", "Check f32 against long double."},
+       {"spmv-chain B.mtx M.mtx B.mtx x.txt --transpose 1 --diagonal E.txt --explain",
+        "B M B^T x + E x, and how it was planned."},
        {"spmv-chain --generate contacts:100000 --repeat 100 --json", "Time a generated chain."}});
   if (!app::parse(command, argc, argv)) return std::nullopt;
   check(chosen);
-  if (chosen.engine == chain_engine::cusparse) chosen.common.backend = app::backend_choice::gpu;
+  if (chosen.planning.engine == chain_engine::cusparse) {
+    chosen.common.backend = app::backend_choice::gpu;
+  }
   return chosen;
 }
 

@@ -8,6 +8,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -21,11 +22,19 @@ struct options {
   std::vector<std::string> files;
   std::optional<std::string> generate;
   std::uint64_t seed = datasets::default_seed;
+  // The stages to apply transposed, counted from 1.
+  std::set<std::size_t> transposed;
+  std::optional<std::string> diagonal;
   std::optional<std::string> output;
   int repeat = 10;
-  chain_engine engine = chain_engine::automatic;
+  chain_options planning;
   precision width = precision::f64;
+  bool explain = false;
+  bool compare = false;
 };
+
+// Throws `usage_error` if `--transpose` names a stage past the last.
+void check_transposed(const options& chosen, std::size_t stages);
 
 // Nothing when `--help` or `--version` has been answered. Throws `usage_error`.
 std::optional<options> parse_options(int argc, const char* const* argv);

@@ -1,6 +1,7 @@
 #include "spmv-chain/problem.hpp"
 
 #include "common/text.hpp"
+#include "spmv-chain/shapes.hpp"
 
 #include <datasets/chains.hpp>
 
@@ -8,8 +9,8 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <limits>
-#include <span>
+#include <filesystem>
+#include <functional>
 #include <utility>
 
 namespace skerry::spmv_chain {
@@ -17,32 +18,6 @@ namespace {
 
 using detail::matrix_file;
 using detail::matrix_shape;
-
-struct named_shape {
-  std::string name;
-  matrix_shape shape;
-
-  [[nodiscard]] std::string text() const {
-    return fmt::format("{} ({} x {})", name, shape.rows, shape.columns);
-  }
-};
-
-[[noreturn]] void refuse_product(const named_shape& matrix, const named_shape& operand,
-                                 std::string_view advice) {
-  throw input_error(fmt::format("{} cannot follow {}: its {} must equal the other's {}{}",
-                                matrix.text(), operand.text(),
-                                app::counted(matrix.shape.columns, "column", "columns"),
-                                app::counted(operand.shape.rows, "row", "rows"), advice));
-}
-
-// The shape of X as columns. A single row is taken for a column where only that fits.
-matrix_shape fit_vectors(const named_shape& matrix, const named_shape& x) {
-  if (x.shape.rows == matrix.shape.columns) return x.shape;
-  if (x.shape.rows == 1 && x.shape.columns == matrix.shape.columns) return {x.shape.columns, 1};
-  throw input_error(fmt::format("{} cannot multiply {}: it needs {}{}", matrix.text(), x.text(),
-                                app::counted(matrix.shape.columns, "row", "rows"),
-                                x.shape.columns == matrix.shape.columns ? "; transpose X" : ""));
-}
 
 // A few bytes can declare a shape whose vectors fit no machine. The system would grant them array
 // by array, and then kill the process as it filled them.
@@ -52,64 +27,6 @@ void check_memory(const named_shape& culprit, double bytes) {
   throw out_of_memory(fmt::format("out of memory: with {}, the vectors need more than the {} here",
                                   culprit.text(), app::bytes_text(memory)));
 }
-
-template <scalar T>
-class problem_reader {
- public:
-  explicit problem_reader(const options& chosen) : chosen_(chosen) {}
-
-  // A matrix is read before its shape is judged, because a fault inside it says more.
-  problem<T> read(std::span<matrix_file> matrices, matrix_file& x) && {
-    for (matrix_file& file : matrices) {
-      coo_matrix<T, cpu> entries = file.read_sparse<T>();
-      const named_shape matrix{file.name(), {entries.rows, entries.columns}};
-      if (result_.matrices.empty()) {
-        read_x(x, matrix);
-      } else if (matrix.shape.columns != last_.shape.rows) {
-        const bool fits_swapped = matrix.shape.rows == last_.shape.columns;
-        refuse_product(matrix, last_, fits_swapped ? "; the first file applies first" : "");
-      }
-      budget_vectors(matrix, matrix.shape.rows, result_.x.columns);
-      result_.names.push_back(matrix.name);
-      result_.matrices.push_back(compress(std::move(entries)));
-      last_ = matrix;
-    }
-    return std::move(result_);
-  }
-
- private:
-  void read_x(matrix_file& file, const named_shape& matrix) {
-    if (const auto declared = file.shape()) {
-      const named_shape x{file.name(), *declared};
-      const matrix_shape fitted = fit_vectors(matrix, x);
-      budget_vectors(x, fitted.rows, fitted.columns);
-    }
-    dense_matrix<T>& x = result_.x = file.read_dense<T>();
-    const matrix_shape fitted = fit_vectors(matrix, {file.name(), {x.rows, x.columns}});
-    if (fitted.columns == 0) throw input_error(file.name(), 0, "there is no column to multiply");
-    x.rows = fitted.rows;
-    x.columns = fitted.columns;
-  }
-
-  // Counts each vector twice, for the back end's copy, with a row's offset and its reference value.
-  void budget_vectors(const named_shape& owner, double rows, double columns) {
-    constexpr double reference_bytes = 6 * sizeof(T);
-    const double row_bytes = sizeof(std::int32_t) + (chosen_.common.verify ? reference_bytes : 0);
-    vector_bytes_ += rows * (row_bytes + 2 * columns * sizeof(T));
-    check_memory(owner, vector_bytes_);
-  }
-
-  [[nodiscard]] any_csr<T, cpu> compress(coo_matrix<T, cpu> entries) const {
-    const cpu host = chosen_.common.host();
-    if (std::in_range<std::int32_t>(entries.values.size())) return to_csr(host, std::move(entries));
-    return to_csr<std::int64_t>(host, std::move(entries));
-  }
-
-  const options& chosen_;
-  problem<T> result_;
-  named_shape last_;
-  double vector_bytes_ = 0;
-};
 
 template <scalar T>
 array<T, cpu> convert(const cpu& host, array<double, cpu> values) {
@@ -124,41 +41,141 @@ array<T, cpu> convert(const cpu& host, array<double, cpu> values) {
 }
 
 template <scalar T>
-problem<T> generate_problem(const cpu& host, const std::string& spec, std::uint64_t seed) {
-  datasets::generated_chain chain = datasets::generate_chain(host, spec, seed);
-  problem<T> result{std::move(chain.names),
-                    {},
-                    {chain.stages.front().columns, 1, convert<T>(host, std::move(chain.x))}};
-  for (csr_matrix<double, cpu>& stage : chain.stages) {
-    result.matrices.emplace_back(csr_matrix<T, cpu>{
-        stage.rows, stage.columns, std::move(stage.offsets), std::move(stage.column_indices),
-        convert<T>(host, std::move(stage.values))});
+class problem_loader {
+ public:
+  explicit problem_loader(const options& chosen) : chosen_(chosen) {}
+
+  problem<T> load(input_files& files) && {
+    if (chosen_.generate) generate(*chosen_.generate);
+    if (files.x) read(files, *files.x);
+    if (files.diagonal) read_diagonal(*files.diagonal);
+    return std::move(result_);
   }
-  return result;
+
+ private:
+  // A matrix is read before its shape is judged, because a fault inside it says more.
+  void read(input_files& files, matrix_file& x) {
+    std::vector<matrix_shape> shapes;
+    for (const stage_source& source : files.stages) {
+      matrix_file& file = files.matrices[source.matrix];
+      std::optional<coo_matrix<T, cpu>> entries;
+      if (source.matrix == shapes.size()) {
+        entries = file.read_sparse<T>();
+        shapes.push_back({entries->rows, entries->columns});
+      }
+      const named_shape stored{file.name(), shapes[source.matrix]};
+      add_stage(source, stored);
+      if (result_.stages.size() == 1) read_x(x);
+      budget_vectors(stored, shapes_.rows(), result_.x.columns);
+      if (entries) result_.matrices.push_back(compress(std::move(*entries)));
+    }
+  }
+
+  void generate(const std::string& spec) {
+    const cpu host = chosen_.common.host();
+    datasets::generated_chain chain = datasets::generate_chain(host, spec, chosen_.seed);
+    check_transposed(chosen_, chain.stages.size());
+    result_.x = {chain.stages.front().columns, 1, convert<T>(host, std::move(chain.x))};
+    for (std::size_t k = 0; k < chain.stages.size(); ++k) {
+      csr_matrix<double, cpu>& stage = chain.stages[k];
+      add_stage({k, chosen_.transposed.contains(k + 1)},
+                {chain.names[k], {stage.rows, stage.columns}});
+      if (k == 0) shapes_.check_x({chain.x_name, {result_.x.rows, 1}});
+      result_.matrices.emplace_back(csr_matrix<T, cpu>{
+          stage.rows, stage.columns, std::move(stage.offsets), std::move(stage.column_indices),
+          convert<T>(host, std::move(stage.values))});
+    }
+  }
+
+  void add_stage(stage_source source, const named_shape& stored) {
+    shapes_.add_stage(stored, source.transposed);
+    result_.stages.push_back(source);
+    result_.names.push_back(shapes_.last_name());
+  }
+
+  void read_x(matrix_file& file) {
+    if (const auto declared = file.shape()) {
+      const named_shape x{file.name(), *declared};
+      shapes_.check_x(x);
+      const matrix_shape fitted = shapes_.as_columns(x.shape);
+      budget_vectors(x, fitted.rows, fitted.columns);
+    }
+    dense_matrix<T>& x = result_.x = file.read_dense<T>();
+    shapes_.check_x({file.name(), {x.rows, x.columns}});
+    const matrix_shape fitted = shapes_.as_columns({x.rows, x.columns});
+    if (fitted.columns == 0) throw input_error(file.name(), 0, "there is no column to multiply");
+    x.rows = fitted.rows;
+    x.columns = fitted.columns;
+  }
+
+  void read_diagonal(matrix_file& file) {
+    if (const auto declared = file.shape()) {
+      shapes_.check_diagonal({file.name(), *declared});
+      budget_vectors({file.name(), *declared}, shapes_.rows(), 1);
+    }
+    dense_matrix<T> diagonal = file.read_dense<T>();
+    shapes_.check_diagonal({file.name(), {diagonal.rows, diagonal.columns}});
+    result_.diagonal = std::move(diagonal.values);
+  }
+
+  // Counts each vector twice, for the back end's copy, and once more for each compared engine, with
+  // a row's offset and its reference value.
+  void budget_vectors(const named_shape& owner, double rows, double columns) {
+    constexpr double reference_bytes = 6 * sizeof(T);
+    constexpr double most_engines = 8;
+    const bool checked = chosen_.common.verify || chosen_.compare;
+    const double row_bytes = sizeof(std::int32_t) + (checked ? reference_bytes : 0);
+    const double copies = 2 + (chosen_.compare ? most_engines : 0);
+    vector_bytes_ += rows * (row_bytes + copies * columns * sizeof(T));
+    check_memory(owner, vector_bytes_);
+  }
+
+  [[nodiscard]] any_csr<T, cpu> compress(coo_matrix<T, cpu> entries) const {
+    const cpu host = chosen_.common.host();
+    if (std::in_range<std::int32_t>(entries.values.size())) return to_csr(host, std::move(entries));
+    return to_csr<std::int64_t>(host, std::move(entries));
+  }
+
+  const options& chosen_;
+  problem<T> result_;
+  chain_shapes shapes_;
+  double vector_bytes_ = 0;
+};
+
+bool same_file(const std::string& a, const std::string& b) {
+  std::error_code unknown;
+  return a == b || (a != "-" && b != "-" && std::filesystem::equivalent(a, b, unknown));
 }
 
 }  // namespace
 
-std::vector<matrix_file> open_files(const options& chosen) {
-  std::vector<matrix_file> files;
-  for (const std::string& path : chosen.files) {
-    const bool is_x = &path == &chosen.files.back();
-    files.emplace_back(path, app::reader_options(chosen.common),
-                       is_x ? detail::plain_text::accepted : detail::plain_text::refused);
+input_files::input_files(const options& chosen) {
+  const read_options reading = app::reader_options(chosen.common);
+  std::vector<std::string> opened;
+  for (std::size_t number = 1; number < chosen.files.size(); ++number) {
+    const std::string& path = chosen.files[number - 1];
+    const std::size_t matrix =
+        std::ranges::find_if(opened, std::bind_front(same_file, path)) - opened.begin();
+    stages.push_back({matrix, chosen.transposed.contains(number)});
+    if (matrix < opened.size()) continue;
+    opened.push_back(path);
+    matrices.emplace_back(path, reading, detail::plain_text::refused);
   }
-  return files;
+  if (!chosen.files.empty()) x.emplace(chosen.files.back(), reading, detail::plain_text::accepted);
+  if (chosen.diagonal) diagonal.emplace(*chosen.diagonal, reading, detail::plain_text::accepted);
+}
+
+bool input_files::any_is_complex() const {
+  return std::ranges::any_of(matrices, &matrix_file::is_complex) || (x && x->is_complex()) ||
+         (diagonal && diagonal->is_complex());
 }
 
 template <scalar T>
-problem<T> load_problem(const options& chosen, std::vector<matrix_file> files) {
-  if (chosen.generate) {
-    return generate_problem<T>(chosen.common.host(), *chosen.generate, chosen.seed);
-  }
-  return problem_reader<T>(chosen).read(std::span(files).first(files.size() - 1), files.back());
+problem<T> load_problem(const options& chosen, input_files files) {
+  return problem_loader<T>(chosen).load(files);
 }
 
-#define SPMV_CHAIN_INSTANTIATE(T) \
-  template problem<T> load_problem(const options&, std::vector<matrix_file>);
+#define SPMV_CHAIN_INSTANTIATE(T) template problem<T> load_problem(const options&, input_files);
 SPMV_CHAIN_FOR_EACH_SCALAR(SPMV_CHAIN_INSTANTIATE)
 
 }  // namespace skerry::spmv_chain

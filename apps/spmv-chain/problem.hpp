@@ -5,6 +5,7 @@
 
 #include <skerry/formats/detail/matrix_files.hpp>
 
+#include <optional>
 #include <string>
 #include <variant>
 #include <vector>
@@ -19,11 +20,19 @@ namespace skerry::spmv_chain {
 template <scalar T, backend B>
 using any_csr = std::variant<csr_matrix<T, B, std::int32_t>, csr_matrix<T, B, std::int64_t>>;
 
+// A stage of the chain. Those that come from one file share a matrix.
+struct stage_source {
+  std::size_t matrix = 0;
+  bool transposed = false;
+};
+
 template <scalar T, backend B>
-std::vector<chain_stage<T, B>> borrow_stages(const std::vector<any_csr<T, B>>& matrices) {
+std::vector<chain_stage<T, B>> borrow_stages(const std::vector<any_csr<T, B>>& matrices,
+                                             const std::vector<stage_source>& sources) {
   std::vector<chain_stage<T, B>> stages;
-  for (const auto& matrix : matrices) {
-    std::visit([&](const auto& csr) { stages.emplace_back(csr); }, matrix);
+  for (const stage_source& source : sources) {
+    std::visit([&](const auto& csr) { stages.emplace_back(csr); }, matrices[source.matrix]);
+    stages.back().transposed = source.transposed;
   }
   return stages;
 }
@@ -37,16 +46,30 @@ auto column_of(auto& matrix, index_t k) {
 // The shapes fit each other.
 template <scalar T>
 struct problem {
-  std::vector<std::string> names;
   std::vector<any_csr<T, cpu>> matrices;
+  std::vector<stage_source> stages;
+  // One for each stage.
+  std::vector<std::string> names;
   dense_matrix<T> x;
+  // E, or empty.
+  array<T, cpu> diagonal;
 };
 
-// Opens the matrices and then X, as far as their headers.
-std::vector<detail::matrix_file> open_files(const options& chosen);
+// The files of a run, opened as far as their headers.
+struct input_files {
+  explicit input_files(const options& chosen);
 
-// Reads `files`, or generates what `chosen` asks for. Throws `input_error`.
+  [[nodiscard]] bool any_is_complex() const;
+
+  // Each once, however often and by whatever paths it was given.
+  std::vector<detail::matrix_file> matrices;
+  std::vector<stage_source> stages;
+  std::optional<detail::matrix_file> x;
+  std::optional<detail::matrix_file> diagonal;
+};
+
+// Reads `files`, and generates what `chosen` asks for. Throws `input_error`.
 template <scalar T>
-problem<T> load_problem(const options& chosen, std::vector<detail::matrix_file> files);
+problem<T> load_problem(const options& chosen, input_files files);
 
 }  // namespace skerry::spmv_chain

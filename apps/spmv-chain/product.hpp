@@ -4,6 +4,7 @@
 #include "spmv-chain/problem.hpp"
 
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -30,9 +31,13 @@ bool gpu_would_pay(const options& chosen, const problem<T>& given);
 template <scalar T>
 product<T> multiply(const any_backend& on, const options& chosen, const problem<T>& given);
 
-// Where `y` first strays from a long-double product by more than rounding can explain, if it does.
 template <scalar T>
-std::optional<std::string> find_difference(const cpu& host, const problem<T>& given,
-                                           const dense_matrix<T>& y);
+using result_list = std::span<const dense_matrix<T>>;
+
+// For each result, where it first strays from a long-double product by more than rounding can
+// explain, if it does.
+template <scalar T>
+std::vector<std::optional<std::string>> find_differences(const cpu& host, const problem<T>& given,
+                                                         result_list<T> results);
 
 }  // namespace skerry::spmv_chain

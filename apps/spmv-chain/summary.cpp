@@ -60,6 +60,19 @@ void report_stages(app::report& report, std::span<const std::string> names,
   }
 }
 
+std::string explain_stages(app::report& report, std::span<const stage_plan> stages) {
+  std::string text;
+  for (std::size_t k = 0; k < stages.size(); ++k) {
+    const stage_plan& stage = stages[k];
+    report["stages"][k]["bytes"] = stage.bytes;
+    report["stages"][k]["reason"] = stage.reason;
+    const std::string moving =
+        stage.bytes == 0 ? "" : fmt::format(", moving {} a product", app::bytes_text(stage.bytes));
+    text += fmt::format("stage {}: {}{}\n  {}\n", k + 1, stage.layout, moving, stage.reason);
+  }
+  return text;
+}
+
 template <scalar T>
 void report_result(app::report& report, const dense_matrix<T>& y) {
   const double norm = norm2(y);

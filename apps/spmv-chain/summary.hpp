@@ -24,6 +24,9 @@ std::string value_text(T value) {
 void report_stages(app::report& report, std::span<const std::string> names,
                    std::span<const stage_plan> stages);
 
+// Adds each stage's bytes and reason to its JSON, and returns the same as text.
+std::string explain_stages(app::report& report, std::span<const stage_plan> stages);
+
 // Warns when `y` is not finite.
 template <scalar T>
 void report_result(app::report& report, const dense_matrix<T>& y);

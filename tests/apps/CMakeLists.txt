@@ -14,7 +14,10 @@ add_dependencies(ccomp_test ccomp)
 skerry_test(rle_app SOURCES rle_test.cpp LINK skerry_app_testing)
 add_dependencies(rle_app_test rle)
 
-skerry_test(spmv_chain SOURCES spmv_chain_test.cpp LINK skerry_app_testing skerry_formats)
+skerry_test(
+  spmv_chain
+  SOURCES spmv_chain_plan_test.cpp spmv_chain_test.cpp
+  LINK skerry_app_testing skerry_formats)
 add_dependencies(spmv_chain_test spmv-chain)
 
 skerry_test(

@@ -1,8 +1,4 @@
-#include <skerry/formats/matrices.hpp>
-
-#include "apps/process.hpp"
-#include "support/backends.hpp"
-#include "support/files.hpp"
+#include "apps/spmv_chain_fixture.hpp"
 
 #include <gmock/gmock.h>
 
@@ -15,48 +11,21 @@ using nlohmann::json;
 using testing::ContainsRegex;
 using testing::ElementsAre;
 using testing::HasSubstr;
-using arguments = std::vector<std::string>;
-
-constexpr const char* real_banner = "%%MatrixMarket matrix coordinate real general\n";
-
-// [1 0 2; 0 3 0] and [1 1; 2 0; 0 -1; 0 0], which take (1, 2, 3) to (7, 6) and (13, 14, -6, 0).
-struct small_chain {
-  scratch_folder folder;
-  std::string a = folder.write("a.mtx", std::string(real_banner) + "2 3 3\n1 1 1\n1 3 2\n2 2 3\n");
-  std::string b =
-      folder.write("b.mtx", std::string(real_banner) + "4 2 4\n1 1 1\n1 2 1\n2 1 2\n3 2 -1\n");
-  std::string x = folder.write("x.txt", "1\n2\n3\n");
-  std::string y = folder.path() / "y.mtx";
-
-  template <scalar T = double>
-  [[nodiscard]] std::vector<T> result() const {
-    return to_host(cpu(1), read_dense<T>(y).values);
-  }
-};
 
 template <class B>
-class spmv_chain_test : public backend_test<B>, protected small_chain {
+class spmv_chain_test : public spmv_chain_fixture<B> {
  protected:
-  static arguments command(arguments given) {
-    given.insert(given.begin(), {"spmv-chain", "--backend", std::string(B::name)});
-    return given;
-  }
-  static outcome spmv_chain(const arguments& given) { return run_app(command(given)); }
-
-  // The listed norms are those of the product with x[j] = 1 + (j mod 7) / 8.
+  // The listed norms are those of the product with the vector of `write_vector`.
   void expect_listed_norms(const std::filesystem::path& table) {
     auto rows = read_table(table);
     std::erase_if(rows, [](const auto& row) { return row.at("y_norm2") == "-"; });
     ASSERT_FALSE(rows.empty());
     std::vector<arguments> commands;
+    commands.reserve(rows.size());
     for (const auto& row : rows) {
-      std::string text;
-      for (int j = 0; j < std::stoi(row.at("cols")); ++j) {
-        text += std::to_string(1 + (j % 7) / 8.0) + "\n";
-      }
       commands.push_back(
-          command({table.parent_path() / row.at("file"), folder.write(row.at("cols"), text),
-                   "--verify", "--json", "--repeat", "1"}));
+          this->command({table.parent_path() / row.at("file"), this->write_vector(row.at("cols")),
+                         "--verify", "--json", "--repeat", "1"}));
     }
     const std::vector<outcome> outcomes = run_apps(commands);
     for (std::size_t i = 0; i < rows.size(); ++i) {
@@ -218,6 +187,13 @@ TEST_F(spmv_chain_app, refuses_wrong_usage) {
       {{a, x, "--engine", "cusparse", "--backend", "cpu"}, "cusparse"},
       {{a, x, "--repeat", "0"}, "--repeat"},
       {{a, x, "-o", x}, "replace an input"},
+      {{a, x, "--transpose", "2"}, "the chain has 1 matrix"},
+      {{"--generate", "contacts:8", "--transpose", "1,3"}, "the chain has 2 matrices"},
+      {{a, x, "--transpose", "0"}, "counted from 1"},
+      {{a, x, "--transpose", "1st"}, "not '1st'"},
+      {{a, x, "--layout", "tiles", "--engine", "csr"}, "--engine auto"},
+      {{a, x, "--diagonal", b, "-o", b}, "replace an input"},
+      {{a, "-", "--diagonal", "-"}, "only once"},
       {{"-", "-"}, "only once"}};
   for (auto [command, words] : faults) {
     command.insert(command.begin(), "spmv-chain");

@@ -1,0 +1,46 @@
+// Whether the shapes of a run fit each other, and what to say when they do not.
+#pragma once
+
+#include <skerry/formats/detail/matrix_files.hpp>
+
+#include <string>
+#include <vector>
+
+namespace skerry::spmv_chain {
+
+struct named_shape {
+  std::string name;
+  detail::matrix_shape shape;
+
+  // a.mtx (2 x 3)
+  [[nodiscard]] std::string text() const;
+};
+
+// A chain as it grows. Whatever does not fit throws `input_error`.
+class chain_shapes {
+ public:
+  // `stored` is the matrix before any transposing. The rest need a stage.
+  void add_stage(named_shape stored, bool transposed);
+  void check_x(const named_shape& x) const;
+  // E is one row or column.
+  void check_diagonal(const named_shape& diagonal) const;
+
+  // The shape of X as columns. A single row is taken for a column where only that fits.
+  [[nodiscard]] detail::matrix_shape as_columns(detail::matrix_shape x) const;
+  [[nodiscard]] index_t rows() const { return stages_.back().applied.shape.rows; }
+  [[nodiscard]] index_t columns() const { return stages_.front().applied.shape.columns; }
+  [[nodiscard]] const std::string& last_name() const { return stages_.back().applied.name; }
+
+ private:
+  struct stage {
+    named_shape applied;
+    bool transposed = false;
+  };
+
+  // Advice to turn stage `k`, counted from 0, the other way round.
+  [[nodiscard]] std::string advise_turning(std::size_t k) const;
+
+  std::vector<stage> stages_;
+};
+
+}  // namespace skerry::spmv_chain
