@@ -24,7 +24,7 @@ MOST_ERROR = 1e-12
 
 
 def measure(programs: Path, folder: Path) -> None:
-    subprocess.run([programs / "skerry-data", "generate", SPEC, "-o", folder, "--quiet"], check=True)
+    subprocess.check_call([programs / "skerry-data", "generate", SPEC, "-o", folder, "--quiet"])
     files = [folder / f"{name}.mtx" for name in ("M_invD", "D_T", "gamma")]
     result = folder / "y.npy"
     os.sync()

@@ -61,8 +61,9 @@ void measure(const cpu& host, const workload& work) {
       Eigen::Map<const Eigen::VectorXd>(generated.x.data(), std::ssize(generated.x))};
   for (const auto& stage : generated.stages) vectors.emplace_back(stage.rows);
 
-  std::optional<chain<double, cpu>> plan;
-  const double planning = detail::time_runs(host, 1, [&] { plan.emplace(host, stages); }).front();
+  std::unique_ptr<chain<double, cpu>> plan;
+  const auto make_plan = [&] { plan = std::make_unique<chain<double, cpu>>(host, stages); };
+  const double planning = detail::time_runs(host, 1, make_plan).front();
   array<double, cpu> y(host, plan->rows());
   const auto [eigen, ours] = race(
       host, [&] { multiply_by_eigen(generated, vectors); }, [&] { plan->apply(generated.x, y); });

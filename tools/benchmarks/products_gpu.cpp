@@ -143,8 +143,11 @@ void measure(const gpu& device, const workload& work) {
                             plan = chains.plan();
                           });
   const double ours = chains.time(*plan);
+  const double updating = microseconds_per_ms * median_ms(device, planning_runs, [&] {
+                            require_correct(plan->update_values(), "the same values lost a plan");
+                          });
   std::size_t bytes = 0;
-  for (const stage_plan& stage : plan->stages()) bytes += stage.nonzeros * sizeof(double);
+  for (const stage_plan& stage : plan->stages()) bytes += stage.bytes;
 
   print_row({fmt::format("`{}`", work.spec),
              figure(microseconds_per_ms * read_floor_ms(device, bytes)), figure(csr.time),
@@ -152,7 +155,7 @@ void measure(const gpu& device, const workload& work) {
              judged(our_csr / csr.time, "x", at_most, work.most_csr_ratio), figure(ours),
              baselines::layouts_of(plan->stages()),
              judged(best.time / ours, "x", at_least, work.least_speed_up), figure(planning),
-             judged(planning / best.time, "", at_most, work.most_planning)});
+             judged(planning / best.time, "", at_most, work.most_planning), figure(updating)});
 }
 
 template <scalar T>
@@ -197,9 +200,9 @@ void measure_corpus(const gpu& device, const selection& wanted) {
 
 void products(const gpu& device, const selection& wanted) {
   print_heading("Products in f64 on " + device.model() + ", in microseconds.",
-                {"Chain", "Reading the values", "cuSPARSE CSR", "cuSPARSE's best", "Its formats",
-                 "Skerry CSR", "Over cuSPARSE CSR", "Skerry", "Its layouts",
-                 "Speed-up over the best", "Planning", "In products of the best"});
+                {"Chain", "Reading the plan's bytes", "cuSPARSE CSR", "cuSPARSE's best",
+                 "Its formats", "Skerry CSR", "Over cuSPARSE CSR", "Skerry", "Its layouts",
+                 "Speed-up over the best", "Planning", "In products of the best", "New values"});
   for (const workload& work : workloads) {
     if (wanted.has(work.spec)) measure(device, work);
   }
