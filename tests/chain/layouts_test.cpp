@@ -45,7 +45,9 @@ void expect_every_tile(const B& on, offset_width width) {
       SCOPED_TRACE(testing::Message() << height << " rows, runs of " << run);
       const pattern shape = with_rows_shuffled(grouped_rows(height, run, run_counts(), 6000));
       planned<T, B> subject(on, problems<T>::single(shape), {.layout = tiles}, width);
-      EXPECT_TRUE(subject.uses("tiles-" + std::to_string(height) + 'x'));
+      // No tile of four rows has runs of three, and two rows with such runs take fewer bytes.
+      const int taken = height == 4 && run % 3 == 0 ? 2 : height;
+      EXPECT_TRUE(subject.uses("tiles-" + std::to_string(taken) + 'x'));
       EXPECT_TRUE(subject.multiplies());
     }
   }
@@ -217,11 +219,21 @@ TYPED_TEST(layouts_test, large_sweep_of_random_shapes) {
   });
 }
 
+TYPED_TEST(layouts_test, a_power_of_a_matrix_follows_its_new_values) {
+  problem<double> power = problems<double>::single(banded_rows(200, 200, {-1, 0, 1}));
+  power.steps.resize(4, power.steps.front());
+  planned subject(this->on(), power, {.layout = offset_lists});
+  EXPECT_TRUE(subject.multiplies());
+  for (double& value : power.matrices.front().values) value += 1;
+  EXPECT_TRUE(subject.update(power));
+  EXPECT_TRUE(subject.multiplies());
+}
+
 TYPED_TEST(layouts_test, large_generated_workloads_take_their_layouts_unasked) {
   const std::map<std::string, chain_layout> expected{
-      {"contacts:6000,joints=2,hubs=2", read_once},
-      {"contacts-general:6000,joints=2,hubs=2", tiles},
-      {"stencil:36", offset_lists}};
+      {"contacts:40000,joints=2,hubs=2", read_once},
+      {"contacts-general:60000,joints=2,hubs=2", tiles},
+      {"stencil:60", offset_lists}};
   for (const auto& [spec, layout] : expected) {
     SCOPED_TRACE(spec);
     planned subject(this->on(), problems<double>::generated(spec), {});

@@ -130,7 +130,7 @@ TYPED_TEST(read_once_test, one_pattern_with_other_values_is_not_one_matrix) {
 }
 
 TYPED_TEST(read_once_test, a_factorisation_is_detected_unasked_and_to_rounding) {
-  problem<double> given = make::generated(crowded_contacts);
+  problem<double> given = make::generated("contacts:200");
   std::vector<double>& values = given.matrices.front().values;
   for (std::size_t i = 0; i < values.size(); i += 5) values[i] = std::nextafter(values[i], 0);
   planned subject(this->on(), given, {});
@@ -144,6 +144,14 @@ TYPED_TEST(read_once_test, a_factorisation_written_with_six_digits_is_declined) 
     for (double& value : matrix.values) value = std::round(value * 1e6) / 1e6;
   }
   expect_declined(this->on(), given);
+}
+
+TYPED_TEST(read_once_test, a_factorisation_whose_sums_would_leave_the_range_is_declined) {
+  for (const int exponent : {-600, 600}) {
+    problem<double> given = make::generated(crowded_contacts);
+    for (double& value : given.matrices.front().values) value = std::ldexp(value, exponent);
+    expect_declined(this->on(), given);
+  }
 }
 
 TYPED_TEST(read_once_test, a_factorisation_that_is_wrong_in_one_value_is_declined) {

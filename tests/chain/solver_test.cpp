@@ -177,6 +177,20 @@ TYPED_TEST(solver_test, large_products_give_the_same_bits) {
   }
 }
 
+// From this size on a GPU adds straight into y, where the terms allow it.
+TYPED_TEST(solver_test, a_big_contact_system_takes_every_term_and_repeats_its_bits) {
+  planned subject(this->on(), problems<double>::generated("contacts:8000,joints=2"), {});
+  EXPECT_TRUE(subject.uses(name_of(chain_layout::read_once)));
+  expect_every_mix_of_terms(subject);
+
+  operands<double> given = subject.full_operands();
+  given.beta = 0;
+  EXPECT_EQ(subject.product(given), subject.product(in_place(given)));
+  for (std::size_t i = 0; i < given.x.size(); i += 997) given.x[i] = i % 2 == 0 ? NAN : INFINITY;
+  EXPECT_TRUE(subject.multiplies(given));
+  EXPECT_TRUE(same_bits(subject.product(given), subject.product(given)));
+}
+
 TYPED_TEST(solver_test, applying_allocates_nothing_on_the_host) {
   const auto& on = this->on();
   for_each_showcase<double>(on, [&](auto& subject, const showcase<double>& each) {
