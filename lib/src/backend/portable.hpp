@@ -49,7 +49,10 @@ std::optional<std::int64_t> first_where(const gpu& on, std::int64_t count, const
   auto found = to_backend(on, std::vector<counter>{static_cast<counter>(count)});
   counter* first = found.data();
   for_each_light(on, count, [=] __device__(std::int64_t i) {
-    if (holds(i)) atomicMin(first, static_cast<counter>(i));
+    // Where it holds for most, they would otherwise all queue for the one word.
+    if (holds(i) && static_cast<counter>(i) < relaxed_atomics::load_fresh(first)) {
+      atomicMin(first, static_cast<counter>(i));
+    }
   });
   const auto result = static_cast<std::int64_t>(read_item(on, first));
   return result < count ? std::optional(result) : std::nullopt;

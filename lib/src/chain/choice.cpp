@@ -182,8 +182,10 @@ step<T, B> choose_step(const B& on, std::span<operand<T, B>> operands, chain_opt
   return planned_step(on, operands, options.layout);
 }
 
+template <scalar T, backend B>
+using operand_list = std::span<operand<T, B>>;
 #define SKERRY_INSTANTIATE(T, B) \
-  template step<T, B> choose_step(const B&, std::span<operand<T, B>>, chain_options);
+  template step<T, B> choose_step(const B&, operand_list<T, B>, chain_options);
 #define SKERRY_INSTANTIATE_FOR_CPU(T) SKERRY_INSTANTIATE(T, cpu)
 SKERRY_FOR_EACH_SCALAR(SKERRY_INSTANTIATE_FOR_CPU)
 #if SKERRY_HAS_CUDA

@@ -48,9 +48,10 @@ struct addend_pattern {
   owned_pattern<this_backend> gathering;
 };
 
-// `rows` has the row of each entry of `b`. Rows with more than `most_meeting` writers are gathered.
+// `row_array` has the row of each entry of `b`. Rows with more than `most_meeting` writers are
+// gathered.
 addend_pattern route_addends(const this_backend& on, row_pattern b,
-                             const local_array<index_t>& rows, const column_groups& columns,
+                             const local_array<index_t>& row_array, const column_groups& columns,
                              int value_bytes, int most_meeting);
 
 // What the kernels need beside the tiles.
