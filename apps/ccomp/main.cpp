@@ -6,6 +6,7 @@
 #include "ccomp/input.hpp"
 #include "ccomp/labels.hpp"
 #include "ccomp/options.hpp"
+#include "ccomp/outputs.hpp"
 #include "ccomp/summary.hpp"
 
 #include "common/console.hpp"
@@ -62,9 +63,8 @@ class job {
   explicit job(options chosen)
       : chosen_(std::move(chosen)),
         host_(chosen_.common.host()),
-        backend_(app::choose_backend(chosen_.common, false)) {
-    if (chosen_.labels) labels_file_.emplace(*chosen_.labels);
-  }
+        backend_(app::choose_backend(chosen_.common, false)),
+        outputs_(chosen_) {}
 
   void run() {
     if (chosen_.generate) {
@@ -131,11 +131,12 @@ class job {
     sink.declare = [&](const detail::declared_ids& ids) { graph->declare(ids); };
     read(sink);
 
-    app::report report = report_of(graph->sizes());
+    const std::vector<size_count> sizes = graph->sizes();
+    app::report report = report_of(sizes);
     if (chosen_.common.verify)
       report_verification(report, store.graph(), graph->labels_of_numbers());
-    if (labels_file_) write(*labels_file_, report, graph->labels(detail::table_fate::given_up));
-    finish(report);
+    if (chosen_.labels) write(graph->labels(detail::table_fate::given_up));
+    finish(report, sizes);
   }
 
   void solve(edge_list_view<cpu> graph) {
@@ -157,24 +158,25 @@ class job {
     };
     compute();
     const auto run_ms = detail::time_runs(on, chosen_.repeat, compute);
-    const std::vector<size_count> sizes = size_distribution(on, labels);
-    app::report report = report_of(table_ ? table_->sizes(sizes) : sizes);
+    std::vector<size_count> sizes = size_distribution(on, labels);
+    if (table_) sizes = table_->sizes(sizes);
+    app::report report = report_of(sizes);
     if (!run_ms.empty()) report_runs(report, summary_.edges, run_ms);
 
     if constexpr (std::same_as<B, cpu>) {
       verify_and_write(report, labels, graph);
-    } else if (chosen_.common.verify || labels_file_) {
+    } else if (chosen_.common.verify || chosen_.labels) {
       verify_and_write(report, to_host(on, labels), graph);
     }
-    finish(report);
+    finish(report, sizes);
   }
 
   void verify_and_write(app::report& report, view<const vertex_t, cpu> labels,
                         edge_list_view<cpu> graph) {
     if (chosen_.common.verify) report_verification(report, graph, labels);
-    if (!labels_file_) return;
-    if (table_) return write(*labels_file_, report, detail::id_labels(*table_, labels));
-    write(*labels_file_, report, labels);
+    if (!chosen_.labels) return;
+    if (table_) return write(detail::id_labels(*table_, labels));
+    write(labels);
   }
 
   [[nodiscard]] app::report report_of(const std::vector<size_count>& sizes) const {
@@ -191,23 +193,21 @@ class job {
   }
 
   template <class Labels>
-  void write(detail::output_file& file, app::report& report, const Labels& labels) {
+  void write(const Labels& labels) {
     writing_ = true;
-    write_labels(host_, file, labels);
-    if (!file.is_standard_output()) report.line("labels", file.path());
+    write_labels(host_, *outputs_.labels(), labels);
   }
 
-  void finish(const app::report& report) {
-    report.print(labels_file_ && labels_file_->is_standard_output());
-    // Last, so that a run that fails in any way, `--verify` included, replaces nothing.
-    if (labels_file_) labels_file_->commit();
+  void finish(app::report& report, const std::vector<size_count>& sizes) {
+    writing_ = true;
+    outputs_.finish(report, sizes);
   }
 
   options chosen_;
   cpu host_;
   any_backend backend_;
-  std::optional<detail::output_file> labels_file_;
-  // Once labels have gone out, the job cannot start again.
+  outputs outputs_;
+  // Once results have gone out, the job cannot start again.
   bool writing_ = false;
   // Numbers the ids of edges that are held in memory. A generated graph needs none.
   std::optional<detail::vertex_table> table_;

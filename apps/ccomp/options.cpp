@@ -3,6 +3,9 @@
 #include "common/command_line.hpp"
 #include "common/reading_flags.hpp"
 
+#include <filesystem>
+#include <map>
+
 namespace skerry::ccomp {
 namespace {
 
@@ -16,6 +19,10 @@ void add_flags(CLI::App& command, options& chosen) {
       .add_option("--labels", chosen.labels,
                   "Write CSV of vertex,component in id order; a component is its smallest id")
       ->type_name("FILE");
+  command.add_option("--sizes", chosen.sizes, "Write CSV of size,count, the largest size first")
+      ->type_name("FILE");
+  command.add_option("--plot", chosen.plot, "Draw the sizes as SVG, with logarithmic axes")
+      ->type_name("FILE.svg");
   CLI::Option* vertices =
       app::add_number(command, "--vertices", chosen.vertices,
                       "The vertices are 1 to N, so unused ones count; any other id is an error", 0);
@@ -53,6 +60,25 @@ void add_flags(CLI::App& command, options& chosen) {
   app::add_common_flags(command, chosen.common);
 }
 
+void check_outputs(const options& chosen, const std::vector<std::string>& inputs) {
+  std::map<std::filesystem::path, std::string> flags_by_place;
+  for (const auto& [flag, path] :
+       {std::pair("--labels", chosen.labels), std::pair("--sizes", chosen.sizes),
+        std::pair("--plot", chosen.plot)}) {
+    if (!path) continue;
+    app::check_output(inputs, flag, *path);
+    // A path that cannot be followed fails when it is opened, and a device may take several
+    // outputs.
+    std::error_code unusable;
+    const auto place =
+        *path == "-" ? "-" : weakly_canonical(std::filesystem::absolute(*path, unusable), unusable);
+    if (unusable || is_character_file(place, unusable)) continue;
+    if (const auto [other, is_new] = flags_by_place.emplace(place, flag); !is_new) {
+      throw usage_error(other->second + " and " + flag + " would both write to " + *path);
+    }
+  }
+}
+
 void check(const options& chosen) {
   if (chosen.files.empty() != chosen.generate.has_value()) {
     throw usage_error(chosen.generate ? "give files or --generate, not both"
@@ -74,7 +100,7 @@ void check(const options& chosen) {
   if (chosen.parameters) inputs.push_back(*chosen.parameters);
   if (std::ranges::count(inputs, "-") > 1)
     throw usage_error("standard input can be read only once");
-  if (chosen.labels) app::check_output(inputs, "--labels", *chosen.labels);
+  check_outputs(chosen, inputs);
   try {
     if (chosen.generate) datasets::parse_graph_spec(*chosen.generate);
   } catch (const input_error& failure) {
@@ -95,6 +121,7 @@ std::optional<options> parse_options(int argc, const char* const* argv) {
       command,
       {{"ccomp email-Enron.txt.gz", "Count the components, and list their sizes."},
        {"ccomp monday.csv tuesday.csv --labels groups.csv", "Give each id its component."},
+       {"ccomp web.txt --sizes sizes.csv --plot sizes.svg", "Tabulate and draw the sizes."},
        {"ccomp calls.csv --columns caller,callee --json", "Pick two columns; print JSON."},
        {"ccomp --generate rmat:20 --repeat 10 --verify", "Time it, and check with Boost.Graph."}});
   if (!app::parse(command, argc, argv)) return std::nullopt;

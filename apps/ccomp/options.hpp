@@ -30,6 +30,8 @@ struct options {
   // Timed runs on resident edges, after a warm-up.
   int repeat = 0;
   std::optional<std::string> labels;
+  std::optional<std::string> sizes;
+  std::optional<std::string> plot;
   // For the vertex table and the forest.
   std::optional<std::size_t> gpu_bytes;
 };

@@ -74,6 +74,34 @@ std::vector<double> visible_heights(std::span<const double> heights) {
   return visible;
 }
 
+// Runs from 1 to the first power of ten that holds `largest`.
+class decade_scale {
+ public:
+  explicit decade_scale(std::int64_t largest)
+      : decades_(std::max(1.0, std::ceil(std::log10(static_cast<double>(largest))))) {}
+
+  // A margin keeps points at 1 off the axes.
+  [[nodiscard]] double place(std::int64_t value) const {
+    constexpr double margin = 0.04;
+    return margin + (1 - margin) * std::log10(static_cast<double>(value)) / decades_;
+  }
+
+  [[nodiscard]] std::vector<tick> ticks() const {
+    constexpr double most_spelled_out = 7;
+    std::vector<tick> result;
+    for (int decade = 0; decade <= decades_; ++decade) {
+      const std::int64_t value = std::llround(std::pow(10, decade));
+      const bool spelled_out = decades_ <= most_spelled_out || decade < 3;
+      result.push_back(
+          {place(value), spelled_out ? with_commas(value) : fmt::format("1e{}", decade)});
+    }
+    return result;
+  }
+
+ private:
+  double decades_;
+};
+
 }  // namespace
 
 std::vector<tick> round_ticks(double low, double high, bool whole_numbers) {
@@ -119,6 +147,23 @@ std::string as_svg(const bar_chart& chart) {
   const axis up{chart.height_title + (thinned ? ", the most of neighbouring bins" : ""),
                 round_ticks(low, all_zero ? 1 : high, whole)};
   return frame(chart.title, chart.across, up, marks + "</g>\n");
+}
+
+std::string as_svg(const log_log_chart& chart) {
+  count_point largest;
+  for (const count_point point : chart.points) {
+    largest = {std::max(largest.across, point.across), std::max(largest.up, point.up)};
+  }
+  const decade_scale across(largest.across);
+  const decade_scale up(largest.up);
+  std::string marks = "<g fill='#3b6ea5' fill-opacity='0.8'>\n";
+  for (const count_point point : chart.points) {
+    marks += fmt::format("<circle cx='{:.1f}' cy='{:.1f}' r='4'><title>{}: {}</title></circle>\n",
+                         x_at(across.place(point.across)), y_at(up.place(point.up)),
+                         with_commas(point.across), with_commas(point.up));
+  }
+  return frame(chart.title, {chart.across_title, across.ticks()}, {chart.up_title, up.ticks()},
+               marks + "</g>\n");
 }
 
 }  // namespace skerry::app

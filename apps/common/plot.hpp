@@ -1,6 +1,7 @@
 // Charts as SVG documents that stand alone.
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -28,7 +29,22 @@ struct bar_chart {
   std::vector<double> heights;
 };
 
+// Both are at least 1.
+struct count_point {
+  std::int64_t across = 1;
+  std::int64_t up = 1;
+};
+
+// Points on logarithmic axes, which start at 1.
+struct log_log_chart {
+  std::string title;
+  std::string across_title;
+  std::string up_title;
+  std::vector<count_point> points;
+};
+
 // The text may be any bytes.
 std::string as_svg(const bar_chart& chart);
+std::string as_svg(const log_log_chart& chart);
 
 }  // namespace skerry::app

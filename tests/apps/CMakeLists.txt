@@ -8,7 +8,7 @@ target_compile_definitions(skerry_app_testing PRIVATE SKERRY_APP_DIR="${PROJECT_
 
 skerry_test(app_common SOURCES common_test.cpp oracles_test.cpp LINK skerry_app_common skerry_oracles)
 
-skerry_test(ccomp SOURCES ccomp_test.cpp ccomp_failure_test.cpp ccomp_stream_test.cpp LINK skerry_app_testing)
+skerry_test(ccomp SOURCES ccomp_test.cpp ccomp_failure_test.cpp ccomp_sizes_test.cpp ccomp_stream_test.cpp LINK skerry_app_testing)
 add_dependencies(ccomp_test ccomp)
 
 skerry_test(rle_app SOURCES rle_test.cpp LINK skerry_app_testing)
