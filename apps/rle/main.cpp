@@ -77,7 +77,10 @@ void run(int argc, const char* const* argv) {
   if (encoding.parsed()) return encode(common, files);
   if (decoding.parsed()) return decode(common, files);
   if (describing.parsed()) return info(common, files);
-  if (timing.parsed()) return compare(common, comparing);
+  if (timing.parsed()) {
+    common.quiet = false;  // The table is the result.
+    return compare(common, comparing);
+  }
   throw app::usage_error("give a subcommand: encode, decode, info or compare; see rle --help");
 }
 

@@ -169,5 +169,10 @@ TEST_F(rle_app_on_gpu, gives_the_results_of_the_cpu) {
   EXPECT_EQ(shell("cmp a in.rle && cmp b in").status, 0);
 }
 
+TEST(rle_compare, prints_its_table_under_quiet) {
+  const outcome result = run_app({"rle", "compare", "--size", "1K", "--backend", "cpu", "--quiet"});
+  EXPECT_THAT(result.out, testing::HasSubstr("yes, with a plain loop")) << result;
+}
+
 }  // namespace
 }  // namespace skerry::test
