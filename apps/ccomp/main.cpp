@@ -180,8 +180,7 @@ class job {
   }
 
   [[nodiscard]] app::report report_of(const std::vector<size_count>& sizes) const {
-    std::int64_t vertices = 0;
-    for (const auto& [size, count] : sizes) vertices += size * count;
+    const std::int64_t vertices = totals_of(sizes).vertices;
     if (const auto& stated = summary_.stated_vertices; stated && *stated != vertices) {
       chosen_.reading.on_warning(
           {chosen_.files.front(), 0,

@@ -1,5 +1,6 @@
 #include "ccomp/outputs.hpp"
 
+#include "ccomp/summary.hpp"
 #include "common/plot.hpp"
 #include "common/text.hpp"
 
@@ -17,14 +18,10 @@ std::string sizes_as_csv(const std::vector<size_count>& sizes) {
 }
 
 std::string sizes_as_svg(const std::vector<size_count>& sizes) {
-  std::int64_t components = 0;
-  std::int64_t vertices = 0;
+  const auto [vertices, components] = totals_of(sizes);
   std::vector<app::count_point> points;
-  for (const auto [size, count] : sizes) {
-    components += count;
-    vertices += size * count;
-    points.push_back({size, count});
-  }
+  points.reserve(sizes.size());
+  for (const auto [size, count] : sizes) points.push_back({size, count});
   return app::as_svg(app::log_log_chart{
       fmt::format("{} in {}", app::counted(vertices, "vertex", "vertices"),
                   app::counted(components, "component", "components")),

@@ -51,16 +51,20 @@ void report_sizes(app::report& report, const std::vector<size_count>& sizes,
 
 }  // namespace
 
+totals totals_of(const std::vector<size_count>& sizes) {
+  totals result;
+  for (const auto [size, count] : sizes) {
+    result.vertices += size * count;
+    result.components += count;
+  }
+  return result;
+}
+
 void report_components(app::report& report, std::int64_t edges,
                        const std::vector<size_count>& sizes) {
-  std::int64_t vertices = 0;
-  std::int64_t components = 0;
+  const auto [vertices, components] = totals_of(sizes);
   auto pairs = nlohmann::ordered_json::array();
-  for (const auto [size, count] : sizes) {
-    vertices += size * count;
-    components += count;
-    pairs.push_back({size, count});
-  }
+  for (const auto [size, count] : sizes) pairs.push_back({size, count});
   const std::int64_t largest = sizes.empty() ? 0 : sizes.front().size;
   const std::int64_t singletons = !sizes.empty() && sizes.back().size == 1 ? sizes.back().count : 0;
 

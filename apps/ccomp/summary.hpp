@@ -10,6 +10,13 @@
 
 namespace skerry::ccomp {
 
+struct totals {
+  std::int64_t vertices = 0;
+  std::int64_t components = 0;
+};
+
+totals totals_of(const std::vector<size_count>& sizes);
+
 // `sizes` come largest first.
 void report_components(app::report& report, std::int64_t edges,
                        const std::vector<size_count>& sizes);
