@@ -1,6 +1,7 @@
 // Reads a line of a given form, on the host or the device.
 #pragma once
 
+#include "bytes/signatures.hpp"
 #include "graphs/plain_lines.hpp"
 #include "offload/plain_weights.hpp"
 #include "text/tokens.hpp"
@@ -91,7 +92,10 @@ constexpr bool is_too_wide(const char* at, std::size_t fields, const line_form& 
 }
 
 // A comment's mark, or the first byte of a UTF-8 mark, must not pass for a field that is ignored.
-constexpr bool is_mark(char first) { return is_comment_mark(first) || first == '\xEF'; }
+constexpr bool is_mark(char first) {
+  constexpr char utf8_lead = utf8_mark.front();
+  return is_comment_mark(first) || first == utf8_lead;
+}
 
 // As `read_plain_line`, for ids in any two columns.
 constexpr const char* read_plain_columns(const char* at, const line_form& form, std::uint64_t* ids,
