@@ -48,6 +48,29 @@ TEST(distributed_graph, keeps_sides_and_thresholds_in_a_batch_that_it_does_not_c
   EXPECT_EQ(graph.loose_batches(), 1);
 }
 
+TEST(distributed_graph, joins_across_the_steps_of_a_batch_that_it_does_not_contract) {
+  // Edges k and k + pairs share an end. Every third of them is heavy, and pieces straddle steps.
+  constexpr std::size_t pairs = 60'000;
+  constexpr std::size_t piece_edges = 7001;
+  std::vector<std::uint64_t> ends = distinct_ids(0, is_last_rank() ? 4 * pairs : 0);
+  std::vector<double> weights(ends.size() / 2);
+  for (std::size_t k = 0; k < weights.size(); ++k) {
+    ends[2 * k] = ends[2 * (k % pairs)];
+    weights[k] = k % 3 == 0 ? 2 : 1;
+  }
+  distributed_graph graph = make_graph({1, 2});
+  for (std::size_t k = 0; k < weights.size(); k += piece_edges) {
+    const std::size_t count = std::min(piece_edges, weights.size() - k);
+    graph.add(detail::id_batch{.values = std::span(ends).subspan(2 * k, 2 * count),
+                               .kinds = {},
+                               .text = {},
+                               .weights = std::span(weights).subspan(k, count)});
+  }
+  EXPECT_THAT(graph.sizes(0), ElementsAre(size_count{3, pairs}));
+  EXPECT_THAT(graph.sizes(1), ElementsAre(size_count{3, pairs / 3}, size_count{1, 2 * pairs}));
+  EXPECT_EQ(graph.loose_batches(), 1);
+}
+
 TEST(distributed_graph, contracts_if_one_rank_meets_a_hub_at_the_end_of_a_batch) {
   distributed_graph graph = make_graph();
   add_and_pause(graph, distinct_ids(0, 6000));

@@ -78,15 +78,18 @@ TEST(loose_edges, keeps_ids_sides_and_weights_once_their_batches_are_gone) {
                           vertex_id{id_side::right, id_kind::natural, 9, {}}));
   EXPECT_EQ(edges.ids(3, 2)[1], ids[4]);
 
-  const auto partition = [&](std::vector<double> thresholds, std::size_t which) {
+  const auto partition = [&](std::vector<double> thresholds, std::size_t which, int first = 0) {
     std::vector<std::int64_t> found;
-    edges.visit_partition({.thresholds = std::move(thresholds)}, which,
+    edges.visit_partition(first, 3 - first, {.thresholds = std::move(thresholds)}, which,
                           [&](std::int64_t i) { found.push_back(i); });
     return found;
   };
   EXPECT_THAT(partition({}, 0), ElementsAre(0, 1, 2));
   EXPECT_THAT(partition({3, 2}, 0), ElementsAre(2));
   EXPECT_THAT(partition({3, 2}, 1), ElementsAre(1, 2));
+  EXPECT_THAT(partition({3, 2}, 0, 1), ElementsAre(1));
+  EXPECT_THAT(partition({3, 2}, 1, 1), ElementsAre(0, 1));
+  EXPECT_THAT(partition({}, 0, 3), ElementsAre());
 }
 
 }  // namespace

@@ -43,12 +43,17 @@ class edge_filter {
 
 }  // namespace
 
+void distributed_forest::reserve(std::int64_t vertices) {
+  if (vertices <= std::ssize(parents_)) return;
+  array<address, cpu> larger(all_.host, std::max(vertices, 2 * vertices_));
+  copy_bytes(all_.host, parents_.data(), larger.data(), vertices_ * sizeof(address));
+  parents_ = std::move(larger);
+  // Left to itself it would grow at a different step on each rank, and all would wait each time.
+  waiting_.reserve(parents_.size());
+}
+
 void distributed_forest::grow(std::int64_t vertices) {
-  if (vertices > std::ssize(parents_)) {
-    array<address, cpu> larger(all_.host, std::max(vertices, 2 * vertices_));
-    copy_bytes(all_.host, parents_.data(), larger.data(), vertices_ * sizeof(address));
-    parents_ = std::move(larger);
-  }
+  reserve(vertices);
   const int rank = all_.ranks.rank();
   for_each(all_.host, vertices - vertices_,
            [&](std::int64_t i) { parents_[vertices_ + i] = address_of(rank, vertices_ + i); });
@@ -59,7 +64,9 @@ void distributed_forest::add(std::span<const link> edges) {
   is_flat_ = false;
   rounds_ = std::max(rounds_, 1);
   hook(edges);
-  // So memory follows the vertices, however many edges there are.
+}
+
+void distributed_forest::limit_waiting() {
   if (anywhere(std::ssize(waiting_) > std::max(vertices_, items_per_step(all_)))) settle();
 }
 

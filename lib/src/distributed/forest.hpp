@@ -16,15 +16,19 @@ struct link {
   friend bool operator==(const link&, const link&) = default;
 };
 
-// Calls other than `grow` and `rounds` are collective.
+// Calls other than `reserve`, `grow` and `rounds` are collective.
 class distributed_forest {
  public:
   explicit distributed_forest(team all) : all_(std::move(all)) {}
 
+  // Saves `grow` from copying up to so many vertices.
+  void reserve(std::int64_t vertices);
   // Gives this rank so many vertices.
   void grow(std::int64_t vertices);
   // Joins the ends of each edge, now or by the next `roots`.
   void add(std::span<const link> edges);
+  // Called after each batch of edges, it makes memory follow the vertices, however many they are.
+  void limit_waiting();
   // The root of each of this rank's vertices, which is the lowest address in its component.
   [[nodiscard]] std::span<const address> roots();
 

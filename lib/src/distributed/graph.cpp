@@ -4,6 +4,7 @@
 #include "distributed/forest.hpp"
 #include "distributed/id_owners.hpp"
 #include "distributed/labels.hpp"
+#include "distributed/loose_edges.hpp"
 
 #include <optional>
 #include <ranges>
@@ -38,19 +39,6 @@ array<link, cpu> stars_of(const cpu& host, const array<address, cpu>& addresses,
   return edges;
 }
 
-array<link, cpu> links_of(const cpu& host, const array<address, cpu>& addresses,
-                          const loose_edges& edges, const id_graph_options& options,
-                          std::size_t partition) {
-  array<link, cpu> links(host, addresses.size() / 2);
-  std::size_t count = 0;
-  edges.visit_partition(options, partition, [&](std::int64_t i) {
-    links[count] = link::between(addresses[2 * i], addresses[2 * i + 1]);
-    count += links[count].high != links[count].low ? 1 : 0;
-  });
-  links.truncate(count);
-  return links;
-}
-
 }  // namespace
 
 class distributed_graph::state {
@@ -77,6 +65,7 @@ class distributed_graph::state {
     } else {
       pass_on_contracted();
     }
+    for (distributed_forest& forest : forests) forest.limit_waiting();
   }
 
   std::vector<size_count> sizes(std::size_t partition) {
@@ -156,12 +145,22 @@ class distributed_graph::state {
     }
   }
 
+  // A step's ends are hooked while they are in the cache. Steps are even, so they split no edge.
   void pass_on_loose(const loose_edges& edges) {
-    const auto addresses = enter_ids(all, owned_, edges);
-    for (std::size_t i = 0; i < forests.size(); ++i) {
-      forests[i].grow(owned_.numbers());
-      forests[i].add(links_of(all.host, addresses, edges, settings_, i));
-    }
+    for (distributed_forest& forest : forests) forest.reserve(owned_.numbers() + edges.ends());
+    in_steps(all, edges.ends(), [&](std::int64_t first, std::int64_t length) {
+      const auto addresses = enter_ids(all, owned_, edges.ids(first, length));
+      array<link, cpu> links(all.host, length / 2);
+      for (std::size_t partition = 0; partition < forests.size(); ++partition) {
+        std::size_t count = 0;
+        edges.visit_partition(first / 2, length / 2, settings_, partition, [&](std::int64_t i) {
+          links[count] = link::between(addresses[2 * i], addresses[2 * i + 1]);
+          count += links[count].high != links[count].low ? 1 : 0;
+        });
+        forests[partition].grow(owned_.numbers());
+        forests[partition].add({links.data(), count});
+      }
+    });
     ++loose_batches;
     start_batch();
   }

@@ -90,15 +90,12 @@ array<address, cpu> enter_ids(const team& all, vertex_table& owned, id_inventory
   return addresses;
 }
 
-array<address, cpu> enter_ids(const team& all, vertex_table& owned, const loose_edges& edges) {
-  array<address, cpu> addresses(all.host, edges.ends());
-  in_steps(all, edges.ends(), [&](std::int64_t first, std::int64_t length) {
-    const array<vertex_id, cpu> ids = edges.ids(first, length);
-    enter(
-        all, owned, std::span<address>(addresses).subspan(first, length),
-        [&](std::int64_t i) -> const vertex_id& { return ids[i]; },
-        [](std::int64_t /*i*/) { return false; });
-  });
+array<address, cpu> enter_ids(const team& all, vertex_table& owned,
+                              std::span<const vertex_id> ids) {
+  array<address, cpu> addresses(all.host, ids.size());
+  enter(
+      all, owned, addresses, [&](std::int64_t i) -> const vertex_id& { return ids[i]; },
+      [](std::int64_t /*i*/) { return false; });
   return addresses;
 }
 

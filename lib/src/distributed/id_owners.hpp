@@ -1,7 +1,6 @@
 // Gives each distinct id an address, on the rank that its hash picks.
 #pragma once
 
-#include "distributed/loose_edges.hpp"
 #include "distributed/remote.hpp"
 #include "streaming/id_inventory.hpp"
 
@@ -12,7 +11,7 @@ namespace skerry::detail {
 array<address, cpu> enter_ids(const team& all, vertex_table& owned, id_inventory batch,
                               vertex_t numbers);
 
-// The same for each end of some edges.
-array<address, cpu> enter_ids(const team& all, vertex_table& owned, const loose_edges& edges);
+// The same for the ids of one step, which may repeat.
+array<address, cpu> enter_ids(const team& all, vertex_table& owned, std::span<const vertex_id> ids);
 
 }  // namespace skerry::detail

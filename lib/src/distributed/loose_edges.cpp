@@ -78,15 +78,12 @@ void loose_edges::pour_into(id_graph& graph) const {
 
 array<vertex_id, cpu> loose_edges::ids(std::int64_t first, std::int64_t count) const {
   array<vertex_id, cpu> found(host_, count);
-  for_each_range(host_, count, items_per_task, [&](std::int64_t i, std::int64_t last) {
-    auto p = std::ranges::upper_bound(starts_, first + i) - starts_.begin() - 1;
-    for (; i < last; ++p) {
-      const id_batch batch = pieces_[p].borrow();
-      const std::int64_t start = starts_[p] - first;
-      for (const std::int64_t end = std::min(last, starts_[p + 1] - first); i < end; ++i) {
-        found[i] = batch.id(i - start);
-      }
-    }
+  const auto fill = [&](const id_batch& batch, std::int64_t start, std::int64_t i,
+                        std::int64_t to) {
+    for (; i < to; ++i) found[i - first] = batch.id(i - start);
+  };
+  for_each_range(host_, count, items_per_task, [&](std::int64_t from, std::int64_t to) {
+    visit_runs(first + from, first + to, fill);
   });
   return found;
 }

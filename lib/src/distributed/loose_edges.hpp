@@ -3,6 +3,7 @@
 
 #include <skerry/detail/id_graph.hpp>
 
+#include <algorithm>
 #include <atomic>
 #include <mutex>
 #include <string>
@@ -32,18 +33,19 @@ class loose_edges {
   // They borrow their texts from here.
   [[nodiscard]] array<vertex_id, cpu> ids(std::int64_t first, std::int64_t count) const;
 
-  // Calls `visit(i)`, in order, for each edge that a graph with these options has in a partition.
+  // Calls `visit(i)`, in order, for each of `count` edges that a graph with these options has in a
+  // partition. It counts them from `first`.
   template <class Visit>
-  void visit_partition(const id_graph_options& options, std::size_t partition,
-                       const Visit& visit) const {
-    for (std::size_t p = 0; p < pieces_.size(); ++p) {
-      const id_batch batch = pieces_[p].borrow();
-      const bool all_pass = options.thresholds.empty() || batch.weights.empty();
-      for (std::int64_t i = 0; i < std::ssize(batch.values) / 2; ++i) {
-        if (all_pass || batch.weights[i] >= options.thresholds[partition])
-          visit(starts_[p] / 2 + i);
-      }
-    }
+  void visit_partition(std::int64_t first, std::int64_t count, const id_graph_options& options,
+                       std::size_t partition, const Visit& visit) const {
+    visit_runs(2 * first, 2 * (first + count),
+               [&](const id_batch& batch, std::int64_t start, std::int64_t from, std::int64_t to) {
+                 const bool all_pass = options.thresholds.empty() || batch.weights.empty();
+                 for (std::int64_t i = from / 2; i < to / 2; ++i) {
+                   if (all_pass || batch.weights[i - start / 2] >= options.thresholds[partition])
+                     visit(i - first);
+                 }
+               });
   }
 
  private:
@@ -61,6 +63,15 @@ class loose_edges {
     id_side common_side_;
     std::vector<double> weights_;
   };
+
+  // Calls `visit(batch, its first end, from, to)` for each piece's part of the ends up to `last`.
+  template <class Visit>
+  void visit_runs(std::int64_t first, std::int64_t last, const Visit& visit) const {
+    for (auto p = std::ranges::upper_bound(starts_, first) - starts_.begin(); first < last; ++p) {
+      visit(pieces_[p - 1].borrow(), starts_[p - 1], first, std::min(last, starts_[p]));
+      first = starts_[p];
+    }
+  }
 
   cpu host_;
   std::atomic<std::int64_t> text_left_;
