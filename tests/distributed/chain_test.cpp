@@ -156,9 +156,7 @@ TEST(row_blocks, refuse_an_index_outside_the_matrix) {
   const std::vector<index_t> indices{world().rank() == 0 ? 3 : 0};
   const std::vector values{1.0};
   EXPECT_THAT(
-      [&] {
-        distributed::to_row_block<double>(world(), host(), {3, 9, indices, indices, values});
-      },
+      [&] { distributed::to_row_block<double>(world(), host(), {3, 9, indices, indices, values}); },
       is_refused("row 3"));
 }
 

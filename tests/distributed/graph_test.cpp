@@ -6,6 +6,7 @@
 #include <gmock/gmock.h>
 
 #include <numeric>
+#include <random>
 
 namespace skerry::test {
 namespace {
@@ -69,6 +70,19 @@ TEST(distributed_graph, joins_across_the_steps_of_a_batch_that_it_does_not_contr
   EXPECT_THAT(graph.sizes(0), ElementsAre(size_count{3, pairs}));
   EXPECT_THAT(graph.sizes(1), ElementsAre(size_count{3, pairs / 3}, size_count{1, 2 * pairs}));
   EXPECT_EQ(graph.loose_batches(), 1);
+}
+
+TEST(distributed_graph, settles_on_the_way_once_more_edges_wait_than_it_has_vertices) {
+  constexpr std::int64_t vertices = 5 * batch_vertices;
+  std::mt19937_64 random(world().rank());
+  distributed_graph graph = make_graph();
+  std::vector<std::uint64_t> ends(batch_vertices);
+  for (int batch = 0; batch < 120; ++batch) {
+    for (std::uint64_t& id : ends) id = random() % vertices;
+    add_and_pause(graph, ends);
+  }
+  EXPECT_GT(graph.rounds(), 1);
+  EXPECT_THAT(graph.sizes(0), ElementsAre(size_count{vertices, 1}));
 }
 
 TEST(distributed_graph, contracts_if_one_rank_meets_a_hub_at_the_end_of_a_batch) {

@@ -44,10 +44,11 @@ class edge_filter {
 }  // namespace
 
 void distributed_forest::reserve(std::int64_t vertices) {
-  if (vertices <= std::ssize(parents_)) return;
-  array<address, cpu> larger(all_.host, std::max(vertices, 2 * vertices_));
-  copy_bytes(all_.host, parents_.data(), larger.data(), vertices_ * sizeof(address));
-  parents_ = std::move(larger);
+  if (vertices > std::ssize(parents_)) {
+    array<address, cpu> larger(all_.host, std::max(vertices, 2 * vertices_));
+    copy_bytes(all_.host, parents_.data(), larger.data(), vertices_ * sizeof(address));
+    parents_ = std::move(larger);
+  }
   // Left to itself it would grow at a different step on each rank, and all would wait each time.
   waiting_.reserve(parents_.size());
 }

@@ -27,7 +27,7 @@ class distributed_forest {
   void grow(std::int64_t vertices);
   // Joins the ends of each edge, now or by the next `roots`.
   void add(std::span<const link> edges);
-  // Called after each batch of edges, it makes memory follow the vertices, however many they are.
+  // Called after each batch, it makes memory follow the vertices, however many edges there are.
   void limit_waiting();
   // The root of each of this rank's vertices, which is the lowest address in its component.
   [[nodiscard]] std::span<const address> roots();
