@@ -41,6 +41,14 @@ class backend_unavailable : public error {
   using error::error;
 };
 
+namespace detail {
+// The machine has no GPU at all, as opposed to one that cannot be used.
+class no_gpu_installed : public backend_unavailable {
+ public:
+  using backend_unavailable::backend_unavailable;
+};
+}  // namespace detail
+
 /// An `array` could not be allocated, on the host or the device. Standard containers, such as the
 /// result of `to_host`, throw `std::bad_alloc` as ever.
 class out_of_memory : public error {

@@ -19,13 +19,14 @@ std::string cuda_release(int version) {
 void require_device(int device) {
   int driver = 0;
   cudaDriverGetVersion(&driver);
-  if (driver == 0) throw backend_unavailable("no GPU: the NVIDIA driver is not installed");
+  if (driver == 0) throw no_gpu_installed("no GPU: the NVIDIA driver is not installed");
   int count = 0;
   const cudaError_t status = cudaGetDeviceCount(&count);
   if (status == cudaErrorInsufficientDriver) {
     throw backend_unavailable("no GPU: the NVIDIA driver supports CUDA " + cuda_release(driver) +
                               ", and this build needs " + cuda_release(CUDART_VERSION));
   }
+  if (status == cudaErrorNoDevice) throw no_gpu_installed("no GPU: the driver finds no device");
   if (status != cudaSuccess) {
     throw backend_unavailable(std::string("no GPU: ") + cudaGetErrorString(status));
   }
@@ -48,8 +49,10 @@ int attribute(cudaDeviceAttr which, int device) {
 // The runtime cannot tell: it calls device 0 current on a thread that has never used one.
 bool thread_has_context() {
   static const auto get_context = [] {
+    // The lookup fails for a version past the driver's, and any driver that can run this has 13.0.
+    constexpr unsigned oldest_driver = 13000;
     void* function = nullptr;
-    cudaGetDriverEntryPointByVersion("cuCtxGetCurrent", &function, CUDART_VERSION,
+    cudaGetDriverEntryPointByVersion("cuCtxGetCurrent", &function, oldest_driver,
                                      cudaEnableDefault);
     return reinterpret_cast<decltype(&cuCtxGetCurrent)>(function);
   }();
@@ -97,10 +100,17 @@ device_scope::~device_scope() {
 
 gpu_state::gpu_state(int device_number) : device(device_number) {
   require_device(device);
-  if (!has_code_for(device)) {
-    throw backend_unavailable("this build has no code for GPU " + std::to_string(device) +
-                              "; build again with it in CMAKE_CUDA_ARCHITECTURES");
+  const cudaError_t status = load_kernels(device);
+  if (lacks_code(status)) {
+    cudaGetLastError();
+    const std::string architecture =
+        std::to_string(10 * attribute(cudaDevAttrComputeCapabilityMajor, device) +
+                       attribute(cudaDevAttrComputeCapabilityMinor, device));
+    throw backend_unavailable("this build has no code that GPU " + std::to_string(device) +
+                              " can run (" + cudaGetErrorString(status) +
+                              "); build again with -DCMAKE_CUDA_ARCHITECTURES=" + architecture);
   }
+  check(status, "loading the kernels");
   multiprocessors = attribute(cudaDevAttrMultiProcessorCount, device);
   shared_bytes_per_block = attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin, device);
   cache_bytes = attribute(cudaDevAttrL2CacheSize, device);

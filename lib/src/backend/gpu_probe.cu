@@ -8,16 +8,10 @@ __global__ void nothing() {}
 
 }  // namespace
 
-bool has_code_for(int device) {
+cudaError_t load_kernels(int device) {
   const device_scope scope(device);
   cudaFuncAttributes attributes{};
-  const cudaError_t status = cudaFuncGetAttributes(&attributes, nothing);
-  if (status == cudaErrorNoKernelImageForDevice || status == cudaErrorInvalidDeviceFunction) {
-    cudaGetLastError();
-    return false;
-  }
-  check(status, "loading the kernels");
-  return true;
+  return cudaFuncGetAttributes(&attributes, nothing);
 }
 
 }  // namespace skerry::detail

@@ -23,8 +23,16 @@ struct gpu_state {
   int cache_bytes = 0;             // L2.
 };
 
-// Whether this build's kernels can run on a device.
-bool has_code_for(int device);
+// Tries to load one of this build's kernels on a device.
+cudaError_t load_kernels(int device);
+
+// Whether a status means that the build has no machine code for a device, and no PTX that its
+// driver can compile.
+constexpr bool lacks_code(cudaError_t status) {
+  return status == cudaErrorNoKernelImageForDevice || status == cudaErrorInvalidDeviceFunction ||
+         status == cudaErrorJitCompilerNotFound || status == cudaErrorUnsupportedPtxVersion ||
+         status == cudaErrorJitCompilationDisabled;
+}
 
 // Throws the exception that fits `status`, unless it is success. `doing` completes "while ...".
 void check(cudaError_t status, const char* doing);
