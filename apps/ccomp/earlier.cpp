@@ -36,15 +36,15 @@ void earlier_components::check_rows(std::int64_t rows) const {
 std::int64_t earlier_components::write_merges(detail::output_file& file,
                                               const detail::id_labels& ids) const {
   const auto& thresholds = chosen_.layout.thresholds;
-  const auto places = ids.places_of_numbers(chosen_.common.host());
+  const auto places = ids.places_of_numbers();
   // An old name's place, and a partition in which it has a new one.
   std::vector<std::pair<vertex_t, std::size_t>> merges;
   for (std::size_t partition = 0; partition < chosen_.partitions(); ++partition) {
-    const auto components = ids.component_places(partition);
     for (const auto [number, lowest_threshold] : names_) {
       const bool was_name = thresholds.empty() || thresholds[partition] >= lowest_threshold;
       const vertex_t place = places[number];
-      if (was_name && components[place] != place) merges.emplace_back(place, partition);
+      if (was_name && ids.component_of(place, partition) != place)
+        merges.emplace_back(place, partition);
     }
   }
   std::ranges::sort(merges);
@@ -57,7 +57,7 @@ std::int64_t earlier_components::write_merges(detail::output_file& file,
         for (const auto& [place, partition] : std::span(merges).subspan(first, last - first)) {
           csv.append_id(ids.id_at(place));
           csv.append(',');
-          csv.append_id(ids.id_at(ids.component_places(partition)[place]));
+          csv.append_id(ids.id_at(ids.component_of(place, partition)));
           if (several) csv.append(',', detail::threshold_text(thresholds[partition]));
           csv.append('\n');
         }

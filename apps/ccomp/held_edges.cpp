@@ -66,10 +66,8 @@ std::vector<double> held_graph::solve(const any_backend& on, edge_store& edges) 
 }
 
 detail::id_labels held_graph::labels(detail::table_fate fate) {
-  std::vector<detail::id_labels::partition> partitions;
-  partitions.reserve(results_.size());
-  for (const resident_result& each : results_) partitions.emplace_back(each.labels);
-  return {table_, fate, partitions};
+  return {table_, fate, chosen_.layout.thresholds,
+          [&](std::size_t i) { return detail::id_labels::partition(results_[i].labels); }};
 }
 
 }  // namespace skerry::ccomp

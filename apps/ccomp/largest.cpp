@@ -6,7 +6,7 @@ namespace {
 // Of the largest components, the one with the smallest id. Nothing if no edge names that id.
 std::optional<vertex_t> label_of_largest(const cpu& host, const detail::id_labels& ids,
                                          std::int64_t size, std::span<const vertex_t> labels) {
-  const auto place = largest_component(host, ids.component_places(0));
+  const auto place = largest_component(host, ids.components(0));
   if (!place || (size == 1 && ids.row_of(*place) != 0)) return std::nullopt;
   return labels[ids.numbers()[*place]];
 }

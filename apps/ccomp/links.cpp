@@ -23,7 +23,7 @@ std::string weight_text(double weight) {
 
 links::links(const options& chosen, const detail::id_labels& ids, std::vector<ranked_edge> forest)
     : chosen_(chosen), ids_(ids), forest_(std::move(forest)) {
-  const auto places = ids.places_of_numbers(chosen.common.host());
+  const auto places = ids.places_of_numbers();
   for (ranked_edge& each : forest_)
     each.ends = {places[each.ends.source], places[each.ends.target]};
 }
@@ -36,8 +36,7 @@ std::optional<std::vector<links::step>> links::steps_between(const detail::verte
   if (!first || !last) return std::nullopt;
   std::vector<edge> edges(forest_.size());
   std::ranges::transform(forest_, edges.begin(), &ranked_edge::ends);
-  const auto places = static_cast<vertex_t>(ids_.component_places(0).size());
-  const auto path = detail::path_in_forest({places, edges}, *first, *last);
+  const auto path = detail::path_in_forest({ids_.places(), edges}, *first, *last);
   if (!path) return std::nullopt;
   std::vector<step> steps;
   steps.reserve(path->edges.size());

@@ -5,7 +5,6 @@
 
 #include <fmt/core.h>
 
-#include <numeric>
 #include <tuple>
 
 namespace skerry::detail {
@@ -69,12 +68,9 @@ void edge_collector::add(const id_batch& batch) {
 ordered_graph edge_collector::finish(const declared_ids& declared) {
   table_.declare(declared);
   std::ignore = table_.sizes({{.size = 1, .count = table_.numbers()}});  // Checks the vertex limit.
-  std::vector<vertex_t> each_alone(table_.numbers());
-  std::iota(each_alone.begin(), each_alone.end(), 0);
-  id_labels ids(table_, table_fate::given_up, {{each_alone}});
-
-  std::vector<vertex_t> row_of_number = std::move(each_alone);
-  for_each(host_, std::ssize(ids.component_places(0)), [&](std::int64_t i) {
+  std::vector<vertex_t> row_of_number(table_.numbers());
+  id_labels ids(table_, table_fate::given_up);
+  for_each(host_, ids.places(), [&](std::int64_t i) {
     const auto place = static_cast<vertex_t>(i);
     row_of_number[ids.numbers()[place]] = static_cast<vertex_t>(ids.row_of(place));
   });

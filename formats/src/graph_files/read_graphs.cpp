@@ -60,10 +60,10 @@ id_list list_of(const cpu& host, const id_labels& ids) {
 std::vector<vertex_t> labels_by_row(const cpu& host, const id_labels& ids, std::size_t partition) {
   std::vector<vertex_t> labels(ids.rows());
   std::iota(labels.begin(), labels.end(), 0);
-  const auto names = ids.component_places(partition);
-  detail::for_each(host, std::ssize(names), [&](std::int64_t place) {
-    labels[ids.row_of(static_cast<vertex_t>(place))] =
-        static_cast<vertex_t>(ids.row_of(names[place]));
+  detail::for_each(host, ids.places(), [&](std::int64_t i) {
+    const auto place = static_cast<vertex_t>(i);
+    labels[ids.row_of(place)] =
+        static_cast<vertex_t>(ids.row_of(ids.component_of(place, partition)));
   });
   return labels;
 }

@@ -109,12 +109,6 @@ arrivals deal_ranges(const team& all, id_inventory owned,
   return own;
 }
 
-id_labels sort(id_inventory table) {
-  std::vector<vertex_t> each_alone(table.ids.size());
-  std::iota(each_alone.begin(), each_alone.end(), 0);
-  return {std::move(table), {{each_alone}}};
-}
-
 // For each place, the address of the first row in its component. `roots` are those of the numbers
 // of `sorted`, and this rank has `own_roots` at most.
 array<address, cpu> first_rows(const team& all, const id_labels& sorted, array<address, cpu> roots,
@@ -184,7 +178,7 @@ distributed_labels label(const team& all, id_inventory owned,
                          std::span<const std::span<const address>> roots) {
   arrivals own = deal_ranges(all, std::move(owned), roots);
   auto rows = std::make_unique<distributed_labels::state>(
-      distributed_labels::state{std::move(own.texts), sort(std::move(own.table))});
+      distributed_labels::state{std::move(own.texts), id_labels(std::move(own.table))});
   for (array<address, cpu>& each : own.roots) {
     rows->names.emplace_back(
         all, rows->sorted,

@@ -159,7 +159,7 @@ std::vector<size_count> component_builder<Id, B>::sizes_at(double threshold) {
 template <id_type Id, backend B>
 labelled_ids<Id> component_builder<Id, B>::labels() {
   const detail::id_labels& sorted = state_->labels();
-  labelled_ids<Id> result{{}, to_host(state_->host, sorted.component_places(0))};
+  labelled_ids<Id> result{{}, sorted.components(0)};
   result.ids.resize(result.labels.size());
   detail::for_each_range(state_->host, sorted.rows(), detail::items_per_task,
                          [&](std::int64_t first, std::int64_t last) {
@@ -176,7 +176,7 @@ labelled_ids<Id> component_builder<Id, B>::labels() {
 template <id_type Id, backend B>
 std::vector<vertex_t> component_builder<Id, B>::labels_at(double threshold) {
   const std::size_t partition = detail::partition_at(state_->thresholds, threshold);
-  return to_host(state_->host, state_->labels().component_places(partition));
+  return state_->labels().components(partition);
 }
 
 template std::vector<renaming> renamed_components(const labelled_ids<std::int64_t>&,

@@ -3,6 +3,7 @@
 #include "backend/allocation.hpp"
 #include "backend/portable.hpp"
 #include "components/passes.hpp"
+#include "streaming/merge_tree.hpp"
 
 namespace skerry::detail {
 namespace {
@@ -39,41 +40,43 @@ __global__ void claim_slots(device_id_batch batch, id_slot* slots, id_slots<> ta
   places[i] = static_cast<std::uint32_t>(place);
 }
 
-// Which forest each edge of a piece goes to.
-struct forest_choice {
+// Where the edges of a piece go: to the merge tree if there is one, and otherwise to the forest.
+struct edge_target {
   vertex_t* parents;
-  std::uint64_t forest_size;
-  int rungs;
-  // If there are no weights, every edge reaches all the rungs.
+  tree_link* links;
+  std::uint64_t vertices;
+  int top_level;
+  // If there are no weights, every edge has the top level.
   const double* weights;
   const double* thresholds;
 
-  [[nodiscard]] __device__ int reached_by(std::int64_t i) const {
-    return weights == nullptr ? rungs : rungs_reached(weights[i], thresholds, rungs);
+  [[nodiscard]] __device__ int level_of(std::int64_t i) const {
+    return weights == nullptr ? top_level : level_of_weight(weights[i], thresholds, top_level);
   }
 };
 
-// A number outside the forests is past the limit on vertices, which the host is about to find.
+// A number outside the target is past the limit on vertices, which the host is about to find.
 __global__ void unite_claimed(const id_slot* slots, const std::uint32_t* places, std::int64_t edges,
-                              forest_choice forests, edge* shown) {
+                              edge_target target, edge* shown) {
   const std::int64_t i = thread_in_grid();
   if (i >= edges) return;
-  const int reached = forests.reached_by(i);
-  if (reached == 0 && shown == nullptr) return;
+  const int level = target.level_of(i);
+  if (level == 0 && shown == nullptr) return;
   const std::uint64_t first = slots[places[2 * i]].payload();
   const std::uint64_t second = slots[places[2 * i + 1]].payload();
-  if (first >= forests.forest_size || second >= forests.forest_size) return;
+  if (first >= target.vertices || second >= target.vertices) return;
   const edge link{static_cast<vertex_t>(first), static_cast<vertex_t>(second)};
   if (shown != nullptr) shown[i] = link;
-  if (reached == 0) return;
-  const forest<> trees{forests.parents + (reached - 1) * forests.forest_size};
+  if (level == 0) return;
+  if (target.links != nullptr)
+    return merge_tree<>{target.links}.join(link.source, link.target, level);
+  const forest<> trees{target.parents};
   if (trees.parent(link.source) != trees.parent(link.target)) trees.unite(link.source, link.target);
 }
 
-void pour(const gpu& device, view<const vertex_t, gpu> labels, forest<> below) {
+void label_level(const gpu& device, merge_tree<> tree, int level, view<vertex_t, gpu> labels) {
   for_each(device, std::ssize(labels), [=] __device__(std::int64_t i) {
-    const auto vertex = static_cast<vertex_t>(i);
-    if (const vertex_t label = labels.data()[i]; label != vertex) below.unite(vertex, label);
+    labels.data()[i] = tree.find(static_cast<vertex_t>(i), level);
   });
 }
 
@@ -101,13 +104,13 @@ id_slots<> table_over(array<id_slot, gpu>& slots) {
 device_vertex_table::device_vertex_table(gpu device, const id_graph_options& options)
     : device_(std::move(device)),
       options_(options),
-      ladder_(options.thresholds),
+      levels_(options.thresholds),
       next_number_(zeros<std::uint32_t>(device_, 1)) {
-  if (!options.thresholds.empty()) thresholds_ = to_backend(device_, ladder_.rising());
+  if (!options.thresholds.empty()) thresholds_ = to_backend(device_, levels_.rising());
 }
 
 void device_vertex_table::add(const device_id_batch& batch, view<edge, gpu> shown) {
-  settled_ = false;
+  is_flat_ = false;
   for (std::size_t first = 0; first < batch.values.size(); first += ids_per_piece) {
     const device_id_batch piece =
         batch.part(first, std::min(ids_per_piece, batch.values.size() - first));
@@ -117,10 +120,11 @@ void device_vertex_table::add(const device_id_batch& batch, view<edge, gpu> show
     launch(device_, claim_slots, {divide_up(ids, default_block_size)}, piece, slots_.data(),
            table_over(slots_), next_number_.data(), places_.data());
     const bool weighs = !thresholds_.empty() && !piece.weights.empty();
-    const forest_choice forests{parents_.data(), forest_size_, ladder_.rungs(),
-                                weighs ? piece.weights.data() : nullptr, thresholds_.data()};
+    const edge_target target{
+        parents_.data(), links_.empty() ? nullptr : links_.data(), parents_.size(),
+        levels_.top(),   weighs ? piece.weights.data() : nullptr,  thresholds_.data()};
     launch(device_, unite_claimed, {divide_up(ids / 2, default_block_size)}, slots_.data(),
-           places_.data(), ids / 2, forests, shown.empty() ? nullptr : shown.data() + first / 2);
+           places_.data(), ids / 2, target, shown.empty() ? nullptr : shown.data() + first / 2);
   }
 }
 
@@ -150,26 +154,22 @@ void device_vertex_table::make_room(std::int64_t more_vertices) {
 void device_vertex_table::grow(std::size_t slots) {
   const auto vertices =
       static_cast<std::size_t>(std::min<std::int64_t>(most_ids_in(slots), options_.limit));
-  const std::size_t parents = ladder_.rungs() * vertices;
+  const std::size_t links = levels_.top() > 1 ? vertices : 0;
   // The old arrays are held while the new ones fill.
-  const std::size_t bytes =
-      (slots + slots_.size()) * sizeof(id_slot) + (parents + parents_.size()) * sizeof(vertex_t);
+  const std::size_t bytes = (slots + slots_.size()) * sizeof(id_slot) +
+                            (vertices + parents_.size()) * sizeof(vertex_t) +
+                            (links + links_.size()) * sizeof(tree_link);
   if (bytes > options_.most_device_bytes) refuse_allocation("GPU memory", bytes);
 
   auto larger_table = zeros<id_slot>(device_, slots);
-  array<vertex_t, gpu> larger_forests(device_, parents);
+  array<vertex_t, gpu> larger_forest(device_, vertices);
+  auto larger_tree = zeros<tree_link>(device_, links);
   rehash(device_, slots_, table_over(larger_table));
-  for (int rung = 0; rung < ladder_.rungs(); ++rung) {
-    transplant(device_, forest_on(rung, forest_size_),
-               larger_forests.borrow().subview(rung * vertices, vertices));
-  }
+  transplant(device_, parents_, larger_forest);
+  copy_bytes(device_, links_.data(), larger_tree.data(), links_.size() * sizeof(tree_link));
   slots_ = std::move(larger_table);
-  parents_ = std::move(larger_forests);
-  forest_size_ = vertices;
-}
-
-view<vertex_t, gpu> device_vertex_table::forest_on(int rung, std::size_t vertices) {
-  return parents_.borrow().subview(rung * forest_size_, vertices);
+  parents_ = std::move(larger_forest);
+  links_ = std::move(larger_tree);
 }
 
 vertex_t device_vertex_table::vertices() {
@@ -179,14 +179,13 @@ vertex_t device_vertex_table::vertices() {
 }
 
 view<const vertex_t, gpu> device_vertex_table::labels(std::size_t partition) {
-  const vertex_t used = vertices();
-  if (!std::exchange(settled_, true)) {
-    for (int rung = ladder_.rungs() - 1; rung >= 0; --rung) {
-      flatten(device_, forest_on(rung, used));
-      if (rung > 0) pour(device_, forest_on(rung, used), {forest_on(rung - 1, used).data()});
-    }
+  const view<vertex_t, gpu> used = parents_.borrow().subview(0, vertices());
+  if (levels_.top() > 1) {
+    label_level(device_, {links_.data()}, levels_.of_partition(partition), used);
+  } else if (!std::exchange(is_flat_, true)) {
+    flatten(device_, used);
   }
-  return forest_on(ladder_.rung_of(partition), used);
+  return used;
 }
 
 std::int64_t device_vertex_table::named_in(const declared_range& range) const {

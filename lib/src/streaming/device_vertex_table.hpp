@@ -1,4 +1,4 @@
-// The vertex table and the forests in device memory. All grow as ids arrive.
+// The vertex table and the components in device memory. Both grow as ids arrive.
 //
 // All work goes on the back end's stream, so growth needs no other order. One thread may use an
 // object at a time.
@@ -22,10 +22,11 @@ class device_vertex_table {
   // Only fills `shown`, with `max_dimension` for an id that was never added.
   void look_up(const device_id_batch& batch, view<edge, gpu> shown);
 
-  [[nodiscard]] int partitions() const { return ladder_.rungs(); }
+  [[nodiscard]] const std::vector<double>& thresholds() const { return options_.thresholds; }
 
   // These wait.
   [[nodiscard]] vertex_t vertices();
+  // The view lasts until the next call.
   [[nodiscard]] view<const vertex_t, gpu> labels(std::size_t partition);
   [[nodiscard]] std::int64_t named_in(const declared_range& range) const;
   // The slots in use, in any order. The payload of each is its number.
@@ -34,19 +35,19 @@ class device_vertex_table {
  private:
   void make_room(std::int64_t more_vertices);
   void grow(std::size_t slots);
-  [[nodiscard]] view<vertex_t, gpu> forest_on(int rung, std::size_t vertices);
 
   gpu device_;
   id_graph_options options_;
   array<id_slot, gpu> slots_;
-  threshold_ladder ladder_;
+  threshold_levels levels_;
   array<double, gpu> thresholds_;
-  // The forest of each rung in turn. Those past the last number are roots already, so a new vertex
-  // needs no write.
+  // A forest. With several thresholds the components are a merge tree in `links_`, and this holds
+  // the labels that were last asked for. Words past the last number are set already, so a new
+  // vertex needs no write.
   array<vertex_t, gpu> parents_;
-  std::size_t forest_size_ = 0;
-  // Whether every forest holds those above it, and every parent is a root.
-  bool settled_ = true;
+  array<unsigned long long, gpu> links_;
+  // Whether every parent in the forest is a root.
+  bool is_flat_ = true;
   array<std::uint32_t, gpu> next_number_;
   // No more vertices than this exist once the queued work has run.
   std::int64_t most_vertices_ = 0;

@@ -1,117 +1,167 @@
-// Ids in a table on the host. Each thread maps its own batch and unites it, in shared forests.
+// Ids in a table on the host. Each thread maps its own batch and unites it, in a shared forest.
 #include <skerry/detail/id_graph.hpp>
 
 #include "backend/cpu_loops.hpp"
 #include "components/unite_batch.hpp"
 #include "streaming/growth_gate.hpp"
 #include "streaming/id_inventory.hpp"
+#include "streaming/merge_tree.hpp"
 #include "streaming/thresholds.hpp"
 
 #include <algorithm>
-#include <array>
 #include <shared_mutex>
 #include <vector>
 
 namespace skerry::detail {
 namespace {
 
-// A forest for each rung of a ladder of thresholds.
-class shared_forests {
+// A word for each vertex, in an array that grows while threads use it. The words past the last
+// vertex are set already, so a new vertex needs no write.
+template <class Word, Word (*Alone)(vertex_t)>
+class shared_words {
  public:
-  shared_forests(const cpu& host, int rungs) : host_(host), parents_(rungs) {}
+  explicit shared_words(const cpu& host) : host_(host) {}
 
-  // Grows to `piece.vertices`, and joins the ends of each edge. Threads may call it at once.
-  void add(int rung, edge_list_view<cpu> piece) {
+  // Grows to `vertices`, and calls `use` with the words. Threads may call it at once.
+  void with_room_for(vertex_t vertices, const auto& use) {
     const std::shared_lock inside(gate_);
-    while (capacity_ < piece.vertices) gate_.rebuild([&] { make_room(piece.vertices); });
-    for (vertex_t known = vertices_; known < piece.vertices;) {
-      vertices_.compare_exchange_weak(known, piece.vertices);
+    while (std::ssize(words_) < vertices) gate_.rebuild([&] { grow(vertices); });
+    for (vertex_t known = vertices_; known < vertices;) {
+      vertices_.compare_exchange_weak(known, vertices);
     }
-    if (!piece.edges.empty()) settled_ = false;
-    unite_batch({parents_[rung].data()}, piece.edges);
+    use(words_.data());
   }
 
-  view<const vertex_t, cpu> labels(int rung) {
-    if (!settled_.exchange(true)) {
-      for (auto each = parents_.rbegin(); each != parents_.rend(); ++each) {
-        if (each != parents_.rbegin()) pour(each[-1], {each->data()});
-        flatten({each->data()});
-      }
-    }
-    return view<const vertex_t, cpu>(parents_[rung].data(), vertices_);
-  }
+  view<Word, cpu> in_use() { return words_.borrow().subview(0, vertices_); }
 
  private:
-  void flatten(forest<> trees) {
-    const vertex_t count = vertices_;
-    for_each(host_, count, [=](std::int64_t i) {
-      constexpr std::int64_t lookahead = 32;
-      if (i + lookahead < count) {
-        __builtin_prefetch(trees.parents + trees.parent(static_cast<vertex_t>(i + lookahead)));
+  void grow(vertex_t vertices) {
+    const std::int64_t old_size = std::ssize(words_);
+    array<Word, cpu> larger(host_, std::clamp<std::int64_t>(2 * old_size, vertices, max_dimension));
+    gate_.share(std::ssize(larger), [&](std::int64_t first, std::int64_t last) {
+      for (std::int64_t i = first; i < last; ++i) {
+        larger[i] = i < old_size ? words_[i] : Alone(static_cast<vertex_t>(i));
       }
-      trees.find(static_cast<vertex_t>(i));
     });
-  }
-
-  void pour(const array<vertex_t, cpu>& labels, forest<> below) {
-    constexpr std::int64_t run_length = 4096;
-    for_each_range(host_, vertices_, run_length, [&](std::int64_t first, std::int64_t last) {
-      std::array<edge, run_length> links;
-      std::size_t count = 0;
-      for (auto vertex = static_cast<vertex_t>(first); vertex < last; ++vertex) {
-        links[count] = {vertex, labels[vertex]};
-        count += labels[vertex] != vertex ? 1 : 0;
-      }
-      unite_batch(below, {links.data(), count});
-    });
-  }
-
-  void make_room(vertex_t vertices) {
-    const auto size = std::clamp<std::int64_t>(2 * capacity_, vertices, max_dimension);
-    for (array<vertex_t, cpu>& parents : parents_) {
-      array<vertex_t, cpu> larger(host_, size);
-      gate_.share(size, [&](std::int64_t first, std::int64_t last) {
-        for (std::int64_t i = first; i < last; ++i) {
-          larger[i] = i < capacity_ ? parents[i] : static_cast<vertex_t>(i);
-        }
-      });
-      parents = std::move(larger);
-    }
-    capacity_ = size;
+    words_ = std::move(larger);
   }
 
   cpu host_;
   growth_gate gate_;
   std::atomic<vertex_t> vertices_ = 0;
-  std::int64_t capacity_ = 0;
-  // Whether every forest holds those above it, and every parent is a root.
-  std::atomic<bool> settled_ = true;
-  // Those past `vertices_` are roots already, so a new vertex needs no write.
-  std::vector<array<vertex_t, cpu>> parents_;
+  array<Word, cpu> words_;
 };
 
+constexpr std::int64_t lookahead = 32;
+
+// The components at one threshold or none.
+class shared_forest {
+ public:
+  shared_forest(const cpu& host, const threshold_levels& levels)
+      : host_(host), thresholds_(levels.rising()), parents_(host) {}
+
+  // Threads may call it at once.
+  void add(const numbered_edges& piece) {
+    std::vector<edge> passing;
+    const bool filters = !thresholds_.empty() && !piece.weights.empty();
+    for (std::size_t i = 0; filters && i < piece.weights.size(); ++i) {
+      if (piece.weights[i] >= thresholds_.front()) passing.push_back(piece.graph.edges[i]);
+    }
+    parents_.with_room_for(piece.graph.vertices, [&](vertex_t* parents) {
+      if (!piece.graph.edges.empty()) is_flat_ = false;
+      unite_batch({parents}, filters ? view<const edge, cpu>(passing) : piece.graph.edges);
+    });
+  }
+
+  view<const vertex_t, cpu> labels(int /*level*/) {
+    const view<vertex_t, cpu> parents = parents_.in_use();
+    if (is_flat_.exchange(true)) return parents;
+    const forest<> trees{parents.data()};
+    const std::int64_t count = std::ssize(parents);
+    for_each(host_, count, [=](std::int64_t i) {
+      if (i + lookahead < count) {
+        __builtin_prefetch(trees.parents + trees.parent(static_cast<vertex_t>(i + lookahead)));
+      }
+      trees.find(static_cast<vertex_t>(i));
+    });
+    return parents;
+  }
+
+ private:
+  static vertex_t own_parent(vertex_t vertex) { return vertex; }
+
+  cpu host_;
+  const std::vector<double>& thresholds_;
+  shared_words<vertex_t, own_parent> parents_;
+  // Whether every parent is a root.
+  std::atomic<bool> is_flat_ = true;
+};
+
+// The components at several thresholds.
+class shared_merge_tree {
+ public:
+  shared_merge_tree(const cpu& host, const threshold_levels& levels)
+      : host_(host), levels_(levels), links_(host) {}
+
+  // Threads may call it at once.
+  void add(const numbered_edges& piece) {
+    links_.with_room_for(piece.graph.vertices, [&](tree_link* links) {
+      const view<const edge, cpu> edges = piece.graph.edges;
+      const int top = levels_.top();
+      for (std::size_t i = 0; i < edges.size(); ++i) {
+        if (i + lookahead < edges.size()) {
+          __builtin_prefetch(links + edges[i + lookahead].source);
+          __builtin_prefetch(links + edges[i + lookahead].target);
+        }
+        const int level = piece.weights.empty()
+                              ? top
+                              : level_of_weight(piece.weights[i], levels_.rising().data(), top);
+        merge_tree<>{links}.join(edges[i].source, edges[i].target, level);
+      }
+    });
+  }
+
+  // The view lasts until the next call.
+  view<const vertex_t, cpu> labels(int level) {
+    const view<tree_link, cpu> links = links_.in_use();
+    if (labels_.size() != links.size()) labels_ = {host_, links.size()};
+    for_each(host_, std::ssize(links), [&, tree = merge_tree<>{links.data()}](std::int64_t i) {
+      if (i + lookahead < std::ssize(links)) {
+        __builtin_prefetch(&links[tree.parent(static_cast<vertex_t>(i + lookahead))]);
+      }
+      labels_[i] = tree.find(static_cast<vertex_t>(i), level);
+    });
+    return labels_;
+  }
+
+ private:
+  static tree_link no_link(vertex_t /*vertex*/) { return 0; }
+
+  cpu host_;
+  const threshold_levels& levels_;
+  shared_words<tree_link, no_link> links_;
+  array<vertex_t, cpu> labels_;
+};
+
+template <class Components>
 class cpu_id_graph final : public streaming_graph {
  public:
   cpu_id_graph(const cpu& host, const id_graph_options& options)
       : host_(host),
-        ladder_(options.thresholds),
+        levels_(options.thresholds),
         table_(host, options.limit),
-        forests_(host, ladder_.rungs()) {}
+        components_(host, levels_) {}
 
   void add(const id_batch& batch, const edge_visitor& show) override {
     table_.map(batch, [&](const numbered_edges& piece) {
-      if (piece.weights.empty() || ladder_.rising().empty()) {
-        forests_.add(ladder_.rungs() - 1, piece.graph);
-      } else {
-        add_by_weight(piece);
-      }
+      components_.add(piece);
       if (show) show(piece);
     });
   }
 
   void number(const id_batch& batch, const edge_visitor& show) override {
     table_.map(batch, [&](const numbered_edges& piece) {
-      forests_.add(0, {piece.graph.vertices, {}});
+      components_.add({{piece.graph.vertices, {}}, {}});
       show(piece);
     });
   }
@@ -127,9 +177,8 @@ class cpu_id_graph final : public streaming_graph {
   }
 
   id_labels labels(table_fate fate) override {
-    std::vector<id_labels::partition> partitions(ladder_.rungs());
-    for (std::size_t i = 0; i < partitions.size(); ++i) partitions[i] = labels_in(i);
-    return {table_, fate, partitions};
+    return {table_.inventory(fate), levels_.given(),
+            [&](std::size_t partition) { return labels_in(partition); }};
   }
 
   vertex_t numbers() override { return table_.numbers(); }
@@ -137,32 +186,22 @@ class cpu_id_graph final : public streaming_graph {
 
  private:
   view<const vertex_t, cpu> labels_in(std::size_t partition) {
-    return forests_.labels(ladder_.rung_of(partition));
-  }
-
-  // Deals the edges by how many rungs they reach, so that each forest takes a run of them.
-  void add_by_weight(const numbered_edges& piece) {
-    const int rungs = ladder_.rungs();
-    std::vector<std::vector<edge>> reaching(rungs + 1);
-    for (std::size_t i = 0; i < piece.weights.size(); ++i) {
-      reaching[rungs_reached(piece.weights[i], ladder_.rising().data(), rungs)].push_back(
-          piece.graph.edges[i]);
-    }
-    for (int rung = 0; rung < rungs; ++rung) {
-      forests_.add(rung, {piece.graph.vertices, reaching[rung + 1]});
-    }
+    return components_.labels(levels_.of_partition(partition));
   }
 
   cpu host_;
-  threshold_ladder ladder_;
+  threshold_levels levels_;
   vertex_table table_;
-  shared_forests forests_;
+  Components components_;
 };
 
 }  // namespace
 
 std::unique_ptr<streaming_graph> make_id_graph(const cpu& host, const id_graph_options& options) {
-  return std::make_unique<cpu_id_graph>(host, options);
+  if (options.thresholds.size() > 1) {
+    return std::make_unique<cpu_id_graph<shared_merge_tree>>(host, options);
+  }
+  return std::make_unique<cpu_id_graph<shared_forest>>(host, options);
 }
 
 }  // namespace skerry::detail

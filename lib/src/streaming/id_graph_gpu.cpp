@@ -47,12 +47,11 @@ class gpu_id_graph final : public device_id_graph {
   }
 
   id_labels labels(table_fate fate) override {
-    std::vector<array<vertex_t, cpu>> labels;
-    for (int partition = 0; partition < table_.partitions(); ++partition) {
-      const auto on_device = table_.labels(partition);
-      copy(device_, on_device, labels.emplace_back(host_, on_device.size()).borrow());
-    }
-    return {inventory(fate), std::vector<id_labels::partition>(labels.begin(), labels.end())};
+    array<vertex_t, cpu> labels(host_, table_.vertices());
+    return {inventory(fate), table_.thresholds(), [&](std::size_t partition) {
+              copy(device_, table_.labels(partition), labels.borrow());
+              return id_labels::partition(labels);
+            }};
   }
 
   vertex_t numbers() override { return table_.vertices(); }

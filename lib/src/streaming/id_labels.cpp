@@ -4,10 +4,12 @@
 #include "streaming/id_inventory.hpp"
 #include "streaming/sample_sort.hpp"
 #include "streaming/text_store.hpp"
+#include "streaming/thresholds.hpp"
 
 #include <algorithm>
 #include <functional>
 #include <iterator>
+#include <numeric>
 #include <optional>
 #include <span>
 
@@ -82,13 +84,12 @@ array<id_slot, cpu> sort_ids(const cpu& host, array<id_slot, cpu> ids) {
   return ids;
 }
 
-// For each place, the first place in its component. `first_with_label` is room to work in.
-array<vertex_t, cpu> first_in_component(const cpu& host, const array<vertex_t, cpu>& numbers,
-                                        view<const vertex_t, cpu> labels,
-                                        view<vertex_t, cpu> first_with_label) {
+// Gives each place the first place in its component. `first_with_label` is room to work in.
+void find_first_in_component(const cpu& host, const array<vertex_t, cpu>& numbers,
+                             view<const vertex_t, cpu> labels, view<vertex_t, cpu> first_with_label,
+                             view<vertex_t, cpu> result) {
   const std::int64_t places = std::ssize(numbers);
   for_each(host, std::ssize(labels), [&](std::int64_t i) { first_with_label[i] = max_dimension; });
-  array<vertex_t, cpu> result(host, places);
   for_each(host, places, [&](std::int64_t i) { result[i] = labels[numbers[i]]; });
   for_each(host, places, [&](std::int64_t i) {
     // The misses of atomic updates do not overlap by themselves.
@@ -99,7 +100,6 @@ array<vertex_t, cpu> first_in_component(const cpu& host, const array<vertex_t, c
     relaxed_atomics::fetch_min(&first_with_label[result[i]], static_cast<vertex_t>(i));
   });
   for_each(host, places, [&](std::int64_t i) { result[i] = first_with_label[result[i]]; });
-  return result;
 }
 
 }  // namespace
@@ -113,13 +113,70 @@ struct id_labels::state {
     std::optional<declared_range> declared;
   };
 
+  // The components of some consecutive places, a row of partitions after another. Names and texts
+  // lie all over memory, and a visitor is too slow to overlap their misses, so they are found
+  // first.
+  struct prepared_rows {
+    std::int64_t first = 0;
+    std::int64_t last = 0;
+    std::vector<vertex_t> names;
+    std::vector<vertex_id> components;
+  };
+
+  cpu host;
   std::size_t number_count = 0;
   // By place.
   array<id_slot, cpu> ids;
   array<vertex_t, cpu> numbers;
-  std::vector<array<vertex_t, cpu>> component_places;
+  // A place is first in its component down to the level in `levels`, where it joins the component
+  // of its name. With one partition there are no levels, and a first place is its own name.
+  array<vertex_t, cpu> names;
+  array<int, cpu> levels;
+  // The level of each partition, and the partitions from the highest level to the lowest.
+  std::vector<int> partition_levels{1};
+  std::vector<std::size_t> falling{0};
   std::vector<stretch> stretches;
   std::int64_t rows = 0;
+
+  explicit state(id_inventory table) : host(table.host) {
+    table.ids = sort_ids(host, std::move(table.ids));
+    numbers = table.numbers();
+    ids = std::move(table.ids);
+    lay_out(table.declared.ranges());
+  }
+
+  void name_components(const threshold_levels& thresholds,
+                       const std::function<partition(std::size_t)>& labels_in) {
+    const int top = thresholds.top();
+    partition_levels.resize(top);
+    falling.resize(top);
+    for (int i = 0; i < top; ++i) {
+      partition_levels[i] = thresholds.of_partition(i);
+      falling[top - partition_levels[i]] = i;
+    }
+    if (top > 1) levels = {host, ids.size()};
+    array<vertex_t, cpu> room;
+    array<vertex_t, cpu> firsts;
+    for (int level = top; level > 0; --level) {
+      const partition labels = labels_in(falling[top - level]);
+      if (level == top) room = {host, labels.size()};
+      array<vertex_t, cpu>& found = level == top ? names : firsts;
+      if (found.empty()) found = {host, ids.size()};
+      find_first_in_component(host, numbers, labels, room, found);
+      for_each(host, std::ssize(levels), [&](std::int64_t place) {
+        if (level < top && levels[place] > 0) return;
+        names[place] = found[place];
+        levels[place] = found[place] == place ? 0 : level;
+      });
+    }
+    number_count = room.size();
+  }
+
+  [[nodiscard]] vertex_t name_at(vertex_t place, int level) const {
+    if (levels.empty()) return names.empty() ? place : names[place];
+    while (levels[place] >= level) place = names[place];
+    return place;
+  }
 
   [[nodiscard]] static vertex_id id_at(const declared_range& range, std::int64_t offset) {
     return {range.side, id_kind::natural, range.ids.first + offset, {}};
@@ -142,56 +199,66 @@ struct id_labels::state {
     add_stretch(std::ssize(ids) - place, place, std::nullopt);
   }
 
-  // `components` is room for a row.
-  void visit_named(std::int64_t place, std::span<vertex_id> components, const visitor& row) const {
-    // Names and texts lie all over memory, and a visitor is too slow to overlap their misses.
-    constexpr std::int64_t burst = 16;
-    if (place % burst == 0 && place + 3 * burst <= std::ssize(ids)) {
-      for (std::int64_t soon = place + burst; soon < place + 2 * burst; ++soon) {
-        prefetch_text(ids[soon]);
-        for (const auto& names : component_places) {
-          prefetch_text(ids[names[soon]]);
-          __builtin_prefetch(&ids[names[soon + burst]]);
-        }
+  void prepare(std::int64_t first, std::int64_t last, prepared_rows& ready) const {
+    const std::size_t width = falling.size();
+    const auto count = static_cast<std::size_t>(last - first);
+    ready.first = first;
+    ready.last = last;
+    ready.names.resize(count * width);
+    for (std::size_t step = 0; step < width; ++step) {
+      const std::size_t column = falling[step];
+      for (std::size_t i = 0; i < count; ++i) {
+        const vertex_t higher = step == 0 ? static_cast<vertex_t>(first + i)
+                                          : ready.names[i * width + falling[step - 1]];
+        const vertex_t name = name_at(higher, partition_levels[column]);
+        __builtin_prefetch(&ids[name]);
+        ready.names[i * width + column] = name;
       }
     }
-    for (std::size_t i = 0; i < components.size(); ++i) {
-      components[i] = id_in(ids[component_places[i][place]]);
+    for (std::int64_t place = first; place < last; ++place) prefetch_text(ids[place]);
+    for (const vertex_t name : ready.names) prefetch_text(ids[name]);
+  }
+
+  // At most `left` rows are still to be visited, this one included.
+  void visit_named(std::int64_t place, std::int64_t left, prepared_rows& ready,
+                   const visitor& row) const {
+    constexpr std::int64_t burst = 64;
+    if (place < ready.first || place >= ready.last) {
+      prepare(place, std::min({place + burst, place + left, std::ssize(ids)}), ready);
     }
-    row(id_in(ids[place]), components);
+    const vertex_t* name = &ready.names[(place - ready.first) * falling.size()];
+    for (vertex_id& component : ready.components) component = id_in(ids[*name++]);
+    row(id_in(ids[place]), ready.components);
   }
 
   void visit_declared(const declared_range& range, std::int64_t first, std::int64_t last,
-                      std::span<vertex_id> components, const visitor& row) const {
+                      prepared_rows& ready, const visitor& row) const {
     auto place = std::ranges::lower_bound(ids, id_at(range, first), {}, id_in) - ids.begin();
     for (std::int64_t offset = first; offset < last; ++offset) {
       const vertex_id id = id_at(range, offset);
       if (place < std::ssize(ids) && id_in(ids[place]) == id) {
-        visit_named(place++, components, row);
+        visit_named(place++, last - offset, ready, row);
       } else {
-        std::ranges::fill(components, id);
-        row(id, components);
+        std::ranges::fill(ready.components, id);
+        row(id, ready.components);
       }
     }
   }
 };
 
-id_labels::id_labels(id_inventory table, std::span<const partition> partitions)
-    : state_(std::make_unique<state>()) {
-  table.ids = sort_ids(table.host, std::move(table.ids));
-  state_->number_count = partitions.front().size();
-  state_->numbers = table.numbers();
-  state_->ids = std::move(table.ids);
-  array<vertex_t, cpu> room(table.host, state_->number_count);
-  for (const partition& labels : partitions) {
-    state_->component_places.push_back(
-        first_in_component(table.host, state_->numbers, labels, room));
-  }
-  state_->lay_out(table.declared.ranges());
+id_labels::id_labels(id_inventory table) : state_(std::make_unique<state>(std::move(table))) {}
+
+id_labels::id_labels(id_inventory table, const std::vector<double>& thresholds,
+                     const std::function<partition(std::size_t)>& labels_in)
+    : id_labels(std::move(table)) {
+  state_->name_components(threshold_levels(thresholds), labels_in);
 }
 
-id_labels::id_labels(vertex_table& table, table_fate fate, std::span<const partition> partitions)
-    : id_labels(table.inventory(fate), partitions) {}
+id_labels::id_labels(vertex_table& table, table_fate fate) : id_labels(table.inventory(fate)) {}
+
+id_labels::id_labels(vertex_table& table, table_fate fate, const std::vector<double>& thresholds,
+                     const std::function<partition(std::size_t)>& labels_in)
+    : id_labels(table.inventory(fate), thresholds, labels_in) {}
 
 id_labels::id_labels(id_labels&&) noexcept = default;
 id_labels& id_labels::operator=(id_labels&&) noexcept = default;
@@ -200,16 +267,17 @@ id_labels::~id_labels() = default;
 std::int64_t id_labels::rows() const { return state_->rows; }
 
 void id_labels::visit(std::int64_t first, std::int64_t last, const visitor& row) const {
-  std::vector<vertex_id> components(state_->component_places.size());
+  state::prepared_rows ready;
+  ready.components.resize(state_->falling.size());
   for (const state::stretch& stretch : state_->stretches) {
     const std::int64_t from = std::max<std::int64_t>(first - stretch.first_row, 0);
     const std::int64_t to = std::min(last - stretch.first_row, stretch.rows);
     if (from >= to) continue;
     if (stretch.declared) {
-      state_->visit_declared(*stretch.declared, from, to, components, row);
+      state_->visit_declared(*stretch.declared, from, to, ready, row);
     } else {
       for (std::int64_t i = from; i < to; ++i)
-        state_->visit_named(stretch.first_place + i, components, row);
+        state_->visit_named(stretch.first_place + i, to - i, ready, row);
     }
   }
 }
@@ -240,13 +308,23 @@ std::int64_t id_labels::row_of(vertex_t place) const {
          static_cast<std::int64_t>(state_->ids[place].bits() - stretch.declared->ids.first);
 }
 
-view<const vertex_t, cpu> id_labels::component_places(std::size_t partition_index) const {
-  return state_->component_places[partition_index];
+vertex_t id_labels::places() const { return static_cast<vertex_t>(state_->ids.size()); }
+
+vertex_t id_labels::component_of(vertex_t place, std::size_t partition_index) const {
+  return state_->name_at(place, state_->partition_levels[partition_index]);
 }
 
-array<vertex_t, cpu> id_labels::places_of_numbers(const cpu& host) const {
-  array<vertex_t, cpu> places(host, state_->number_count);
-  for_each(host, std::ssize(state_->numbers), [&](std::int64_t place) {
+std::vector<vertex_t> id_labels::components(std::size_t partition_index) const {
+  std::vector<vertex_t> names(places());
+  for_each(state_->host, places(), [&](std::int64_t place) {
+    names[place] = component_of(static_cast<vertex_t>(place), partition_index);
+  });
+  return names;
+}
+
+array<vertex_t, cpu> id_labels::places_of_numbers() const {
+  array<vertex_t, cpu> places(state_->host, state_->number_count);
+  for_each(state_->host, std::ssize(state_->numbers), [&](std::int64_t place) {
     places[state_->numbers[place]] = static_cast<vertex_t>(place);
   });
   return places;

@@ -1,8 +1,4 @@
-// Several thresholds for the price of one union an edge.
-//
-// Thresholds are the rungs of a ladder, the lowest first, and each rung has a forest. An edge is
-// united only on the highest rung that it reaches. When labels are wanted, each forest is poured
-// into the one below it, from the top down.
+// Thresholds as levels: the level of a weight is the number of thresholds that it passes.
 #pragma once
 
 #include <skerry/error.hpp>
@@ -14,16 +10,18 @@
 
 namespace skerry::detail {
 
-// How many of the rising `thresholds` a weight passes. NaN passes none.
-constexpr int rungs_reached(double weight, const double* thresholds, int count) {
-  int reached = 0;
-  for (int rung = 0; rung < count; ++rung) reached += weight >= thresholds[rung] ? 1 : 0;
-  return reached;
+// How many of the `rising` thresholds a weight passes. NaN passes none.
+constexpr int level_of_weight(double weight, const double* rising, int count) {
+  int passed = 0;
+  for (int left = count; left > 0; left /= 2) {
+    passed += weight >= rising[passed + (left - 1) / 2] ? (left + 1) / 2 : 0;
+  }
+  return passed;
 }
 
-class threshold_ladder {
+class threshold_levels {
  public:
-  explicit threshold_ladder(const std::vector<double>& given) : given_(given), rising_(given) {
+  explicit threshold_levels(const std::vector<double>& given) : given_(given), rising_(given) {
     if (std::ranges::any_of(given, [](double each) { return std::isnan(each); })) {
       throw input_error("a threshold is NaN");
     }
@@ -33,12 +31,13 @@ class threshold_ladder {
     }
   }
 
+  [[nodiscard]] const std::vector<double>& given() const { return given_; }
   [[nodiscard]] const std::vector<double>& rising() const { return rising_; }
-  // With no thresholds there is one rung, which every edge reaches.
-  [[nodiscard]] int rungs() const { return std::max(1, static_cast<int>(rising_.size())); }
+  // The highest level, which edges with no weights have. With no thresholds it is 1.
+  [[nodiscard]] int top() const { return std::max(1, static_cast<int>(rising_.size())); }
   // Partitions are in the order in which their thresholds were given.
-  [[nodiscard]] int rung_of(std::size_t partition) const {
-    return given_.empty() ? 0 : rungs_reached(given_[partition], rising_.data(), rungs()) - 1;
+  [[nodiscard]] int of_partition(std::size_t partition) const {
+    return given_.empty() ? 1 : level_of_weight(given_[partition], rising_.data(), top());
   }
 
  private:
