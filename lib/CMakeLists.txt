@@ -9,7 +9,7 @@ target_compile_features(skerry_headers INTERFACE cxx_std_20)
 # What the library's own sources, and tests of its internals, compile with.
 add_library(skerry_internals INTERFACE)
 target_include_directories(skerry_internals INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/src>)
-target_link_libraries(skerry_internals INTERFACE OpenMP::OpenMP_CXX)
+target_link_libraries(skerry_internals INTERFACE Threads::Threads ${CMAKE_DL_LIBS})
 if(SKERRY_HAS_CUDA)
   target_link_libraries(skerry_internals INTERFACE CUDA::cudart_static)
 endif()

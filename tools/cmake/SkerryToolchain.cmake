@@ -21,7 +21,6 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 12)
   message(FATAL_ERROR "Skerry needs g++ 12 or later; install g++-12 and set CXX to it")
 endif()
-find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(Threads REQUIRED)
 
 set(SKERRY_HAS_CUDA OFF)

@@ -1,5 +1,7 @@
 #include "oracles/chain_reference.hpp"
 
+#include "backend/cpu_loops.hpp"
+
 #include <cmath>
 #include <limits>
 #include <numeric>
@@ -136,16 +138,17 @@ std::vector<reference_row<T>> multiply(const cpu& host, const csr_view<T, cpu, O
   rest.check(matrix.rows);
   std::vector<reference_row<T>> y(matrix.rows);
   constexpr int rows_per_task = 1024;
-#pragma omp parallel for schedule(dynamic, rows_per_task) \
-    num_threads(host.threads()) if (matrix.rows > rows_per_task)
-  for (index_t row = 0; row < matrix.rows; ++row) {
-    dot_product<T> sum;
-    for (Offset entry = matrix.offsets[row]; entry < matrix.offsets[row + 1]; ++entry) {
-      sum.add(matrix.values[entry], x[matrix.column_indices[entry]]);
+  const auto multiply_rows = [&](std::int64_t first, std::int64_t last) {
+    for (auto row = static_cast<index_t>(first); row < last; ++row) {
+      dot_product<T> sum;
+      for (Offset entry = matrix.offsets[row]; entry < matrix.offsets[row + 1]; ++entry) {
+        sum.add(matrix.values[entry], x[matrix.column_indices[entry]]);
+      }
+      rest.add_to(sum, row);
+      y[row] = sum.result();
     }
-    rest.add_to(sum, row);
-    y[row] = sum.result();
-  }
+  };
+  detail::for_each_range(host, matrix.rows, rows_per_task, multiply_rows);
   return y;
 }
 

@@ -1,2 +1,1 @@
 skerry_sources(skerry_formats_layer SOURCES output_file.cpp temporary_name.cpp text_blocks.cpp)
-target_link_libraries(skerry_formats_layer PRIVATE OpenMP::OpenMP_CXX)

@@ -1,6 +1,8 @@
 // Work that is taken in order, done on several threads, and delivered in order.
 #pragma once
 
+#include "backend/cpu_loops.hpp"
+
 #include <atomic>
 #include <condition_variable>
 #include <cstdint>
@@ -27,8 +29,7 @@ void run_in_order(int threads, Steps& steps) {
   std::int64_t delivered = 0;
   std::exception_ptr first_failure;
 
-#pragma omp parallel num_threads(threads)
-  {
+  for_each_task(cpu(threads), threads, [&](std::int64_t /*thread*/) {
     State state;
     for (;;) {
       std::exception_ptr failure;
@@ -60,7 +61,7 @@ void run_in_order(int threads, Steps& steps) {
       ++delivered;
       turn_passed.notify_all();
     }
-  }
+  });
   if (first_failure) std::rethrow_exception(first_failure);
 }
 

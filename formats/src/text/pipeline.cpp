@@ -1,5 +1,6 @@
 #include "text/pipeline.hpp"
 
+#include "backend/machine_limits.hpp"
 #include "text/chunk_source.hpp"
 
 #include <skerry/backend.hpp>
@@ -84,7 +85,10 @@ class pipeline {
       std::vector<std::jthread> others;
       try {
         for (lane& each : lanes_ | std::views::drop(1)) {
-          others.emplace_back([this, &each] { work(each); });
+          others.emplace_back([this, &each] {
+            undo_inherited_binding();
+            work(each);
+          });
         }
       } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch)
         // The threads that did start share the work.

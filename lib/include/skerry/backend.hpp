@@ -18,8 +18,9 @@ class cpu {
  public:
   static constexpr std::string_view name = "cpu";
 
-  /// With no count, or 0, uses every core that the process may run on, or `OMP_NUM_THREADS`.
-  /// More than 1,024 threads are taken as that many, and a negative count is an `input_error`.
+  /// With no count, or 0, uses `OMP_NUM_THREADS`, or else every core that the process's affinity
+  /// and CPU quota allow. Any count is cut to 1,024, and to what fits the process's limits on
+  /// memory. A negative count is an `input_error`.
   cpu() : cpu(0) {}
   explicit cpu(int threads);
 

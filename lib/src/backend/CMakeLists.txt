@@ -1,6 +1,6 @@
 skerry_library(
   backend
-  SOURCES cpu.cpp cpu_primitives.cpp error.cpp timing.cpp
+  SOURCES cpu.cpp cpu_primitives.cpp error.cpp machine_limits.cpp thread_team.cpp timing.cpp
   GPU gpu.cpp gpu_primitives.cu gpu_probe.cu
   PUBLIC skerry_headers
   PRIVATE skerry_internals)

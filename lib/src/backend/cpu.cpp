@@ -3,28 +3,31 @@
 
 #include "backend/allocation.hpp"
 #include "backend/cpu_loops.hpp"
+#include "backend/machine_limits.hpp"
 
-#include <omp.h>
-#include <pthread.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
 #include <cstdlib>
 #include <cstring>
 
 namespace skerry {
+namespace {
 
-// libgomp overruns its stack when it starts a team of many thousands.
-constexpr int most_threads = 1024;
+// Job schedulers and other numerical libraries set and honour this variable.
+int default_threads() {
+  static const long asked = [] {
+    const char* const text = std::getenv("OMP_NUM_THREADS");
+    return text == nullptr ? 0 : std::strtol(text, nullptr, 10);
+  }();
+  return asked > 0 ? static_cast<int>(std::min<long>(asked, detail::most_threads()))
+                   : detail::usable_cores();
+}
+
+}  // namespace
 
 cpu::cpu(int threads)
-    : threads_(std::min(threads == 0 ? omp_get_max_threads() : threads, most_threads)) {
+    : threads_(std::min(threads == 0 ? default_threads() : threads, detail::most_threads())) {
   if (threads < 0) throw input_error("the thread count is negative: " + std::to_string(threads));
-#ifndef __clang__
-  // A forked child would wait for ever for libgomp's idle threads, so they are ended first.
-  [[maybe_unused]] static const int registered =
-      pthread_atfork([] { omp_pause_resource_all(omp_pause_soft); }, nullptr, nullptr);
-#endif
 }
 
 namespace detail {
@@ -37,9 +40,8 @@ memory<cpu> allocate(const cpu& /*host*/, std::size_t count, std::size_t item_by
   const bool large = bytes >= huge_page;
   void* pointer = nullptr;
   // A system that overcommits would grant more than it has, and kill the process that used it.
-  static const auto installed =
-      static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
-  if (bytes > installed || posix_memalign(&pointer, large ? huge_page : cache_line, bytes) != 0) {
+  if ((large && !has_memory_for(bytes)) ||
+      posix_memalign(&pointer, large ? huge_page : cache_line, bytes) != 0) {
     refuse_allocation("memory", bytes);
   }
   // Large arrays are probed at random, where small pages would miss the TLB on every access.

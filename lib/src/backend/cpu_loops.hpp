@@ -4,32 +4,24 @@
 #include <skerry/backend.hpp>
 
 #include "backend/compiler.hpp"
+#include "backend/thread_team.hpp"
 
 #include <algorithm>
 #include <cstdint>
-#include <exception>
 
 namespace skerry::detail {
 
-// Calls `body(task)` for each task below `tasks`, handing them out in order as threads come free.
-// If any throw, one of the exceptions is thrown once all have run.
+// Calls `body(task)` for each task below `tasks`, by the rules of `run_tasks`.
 template <class Body>
 void for_each_task(const cpu& host, std::int64_t tasks, const Body& body) {
   if (tasks <= 1 || host.threads() == 1) {
     for (std::int64_t task = 0; task < tasks; ++task) body(task);
     return;
   }
-  std::exception_ptr failure;
-#pragma omp parallel for schedule(dynamic) num_threads(host.threads())
-  for (std::int64_t task = 0; task < tasks; ++task) {
-    try {
-      body(task);
-    } catch (...) {
-#pragma omp critical(skerry_task_failure)
-      failure = std::current_exception();
-    }
-  }
-  if (failure) std::rethrow_exception(failure);
+  const auto run = [](const void* context, std::int64_t task) {
+    (*static_cast<const Body*>(context))(task);
+  };
+  run_tasks(host.threads(), tasks, run, &body);
 }
 
 // Cuts 0 to `count` into ranges of `length` and calls `body(first, last)` for each.
