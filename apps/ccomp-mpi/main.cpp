@@ -47,7 +47,7 @@ class job {
 
     std::optional<detail::distributed_labels> labels;
     if (chosen_.labels || chosen_.common.verify)
-      labels = graph_.labels(detail::table_fate::given_up);
+      labels = graph_.labels(detail::table_after_sort::freed);
     if (labels && chosen_.labels) write(*labels);
     app::rank_costs(all_.ranks).add_to(report);
     if (labels && chosen_.common.verify) {

@@ -36,7 +36,7 @@ expectation of_files(options chosen) {
   file_job job(chosen, host);
   job.solve(host);
   expectation expected{job.sizes(), {}, job.agrees_with_boost()};
-  const detail::id_labels& labels = job.sorted(detail::table_fate::given_up);
+  const detail::id_labels& labels = job.sorted(detail::table_after_sort::freed);
   expected.text.append(detail::label_header(chosen.layout));
   id_rows(chosen, label_rows(labels)).format(0, labels.rows(), expected.text);
   return expected;

@@ -16,7 +16,7 @@ namespace {
 using detail::edge_visitor;
 using detail::id_batch;
 using detail::numbered_edges;
-using detail::table_fate;
+using detail::table_after_sort;
 
 }  // namespace
 
@@ -97,8 +97,8 @@ bool file_job::agrees_with_boost() {
   });
 }
 
-const detail::id_labels& file_job::sorted(table_fate fate) {
-  if (!sorted_) sorted_ = graph_->labels(fate);
+const detail::id_labels& file_job::sorted(table_after_sort afterwards) {
+  if (!sorted_) sorted_ = graph_->labels(afterwards);
   return *sorted_;
 }
 
@@ -107,7 +107,8 @@ void file_job::write(const any_backend& on, outputs& files) {
   // An id that `--why` does not know is an error, so that comes before anything goes out.
   std::optional<links> forest;
   if (chosen_.needs_forest()) {
-    forest.emplace(chosen_, sorted(chosen_.largest ? table_fate::kept : table_fate::given_up),
+    forest.emplace(chosen_,
+                   sorted(chosen_.largest ? table_after_sort::kept : table_after_sort::freed),
                    std::move(forest_));
     if (chosen_.why) forest->explain(*chosen_.why, summary_.rules, report);
     if (auto* file = files[output::forest]) forest->write(*file);
@@ -115,18 +116,18 @@ void file_job::write(const any_backend& on, outputs& files) {
   if (auto* file = files[output::largest]) {
     const std::int64_t edges = write_largest(
         chosen_, input_.spooled(), *graph_, sizes_.front(),
-        [&]() -> const auto& { return sorted(table_fate::kept); }, *file);
+        [&]() -> const auto& { return sorted(table_after_sort::kept); }, *file);
     app::clear_progress();
     report["largest_edges"] = edges;
     files.describe(output::largest, app::counted(edges, "edge", "edges"));
   }
   if (auto* file = files[output::merges]) {
-    const std::int64_t merges = earlier_.write_merges(*file, sorted(table_fate::given_up));
+    const std::int64_t merges = earlier_.write_merges(*file, sorted(table_after_sort::freed));
     report["merges"] = merges;
     files.describe(output::merges, app::counted(merges, "new name", "new names"));
   }
   if (auto* file = files[output::labels])
-    write_labels(chosen_, *file, sorted(table_fate::given_up));
+    write_labels(chosen_, *file, sorted(table_after_sort::freed));
   files.finish(report, sizes_);
 }
 

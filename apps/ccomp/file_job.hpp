@@ -25,7 +25,7 @@ class file_job {
   [[nodiscard]] const partition_sizes& sizes() const { return sizes_; }
   // It needs `--verify`.
   [[nodiscard]] bool agrees_with_boost();
-  const detail::id_labels& sorted(detail::table_fate fate);
+  const detail::id_labels& sorted(detail::table_after_sort afterwards);
   void write(const any_backend& on, outputs& files);
 
  private:

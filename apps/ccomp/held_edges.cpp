@@ -65,8 +65,8 @@ std::vector<double> held_graph::solve(const any_backend& on, edge_store& edges) 
   return run_ms;
 }
 
-detail::id_labels held_graph::labels(detail::table_fate fate) {
-  return {table_, fate, chosen_.layout.thresholds,
+detail::id_labels held_graph::labels(detail::table_after_sort afterwards) {
+  return {table_, afterwards, chosen_.layout.thresholds,
           [&](std::size_t i) { return detail::id_labels::partition(results_[i].labels); }};
 }
 

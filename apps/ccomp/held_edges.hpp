@@ -64,7 +64,7 @@ class held_graph final : public detail::id_graph {
   std::vector<vertex_t> labels_of_numbers(std::size_t partition) override {
     return results_[partition].labels;
   }
-  detail::id_labels labels(detail::table_fate fate) override;
+  detail::id_labels labels(detail::table_after_sort afterwards) override;
 
  private:
   const options& chosen_;

@@ -130,7 +130,7 @@ answer streamed_answer(const B& on, const graph_input& input, int threads,
   }
   for (const declared_ids& ids : input.declared) graph->declare(ids);
   auto sizes = graph->sizes(0);
-  return {rows_of(graph->labels(table_fate::given_up)), std::move(sizes)};
+  return {rows_of(graph->labels(table_after_sort::freed)), std::move(sizes)};
 }
 
 // Near one edge for every two ids, components come in all sizes.

@@ -46,7 +46,7 @@ input::input(const std::string& path, const std::string& name)
   try {
     refuse_foreign_content(peek(signature_bytes), file_.name());
   } catch (const input_error&) {
-    check_packing();
+    check_decompression();
     throw;
   }
 }
@@ -78,7 +78,7 @@ void input::abandon() {
   if (layers_ == 0) file_.abandon();
 }
 
-void input::check_packing() {
+void input::check_decompression() {
   if (layers_ > 0) content_.discard(packing_check_bytes);
 }
 

@@ -42,11 +42,12 @@ class input {
   [[nodiscard]] const file_share& share() const { return share_; }
   void set_share(file_share share) { share_ = std::move(share); }
 
-  // Ends a wait for a silent pipe on another thread, unless `check_packing` needs what follows.
+  // Ends a wait for a silent pipe on another thread, unless `check_decompression` needs what
+  // follows.
   void abandon();
   // A damaged stream decodes to nonsense before its checksum fails. So after a fault in the
   // content, this reads on a short way, and throws if the packing is the real cause.
-  void check_packing();
+  void check_decompression();
 
   [[noreturn]] void fail(std::int64_t line, std::string cause) const {
     throw input_error(name(), line, std::move(cause));
@@ -66,11 +67,11 @@ class input {
 
 // Returns `read()`, which reads `content`, and puts the blame for a fault where it belongs.
 template <class Read>
-auto blaming_packing(input& content, Read&& read) {
+auto with_decompression_check(input& content, Read&& read) {
   try {
     return read();
   } catch (const input_error&) {
-    content.check_packing();
+    content.check_decompression();
     throw;
   }
 }

@@ -85,7 +85,7 @@ column_file::column_file(const std::string& path, column_read_options options)
   input& content = file_->content;
   if (!content.is_npy()) return;
   array_ = std::make_unique<npy_header>(
-      blaming_packing(content, [&] { return read_npy_header(content); }));
+      with_decompression_check(content, [&] { return read_npy_header(content); }));
 }
 
 column_file::~column_file() = default;
@@ -100,7 +100,7 @@ std::string column_file::stream(const number_consumer& consume) {
     any = any || !values.empty();
     consume(values, weights);
   };
-  std::string name = blaming_packing(file_->content, [&] {
+  std::string name = with_decompression_check(file_->content, [&] {
     if (!array_) return stream_table(file_->lines, options_, watching);
     stream_array(file_->content, *array_, options_, watching);
     return std::string();

@@ -11,8 +11,8 @@ void read_again(const spooled_file& file, const graph_read_options& options,
                 const std::function<void(graph_format, line_reader&)>& read) {
   try {
     const auto opened = file.open();
-    blaming_packing(opened->content,
-                    [&] { read(find_format(opened->lines, options), opened->lines); });
+    with_decompression_check(opened->content,
+                             [&] { read(find_format(opened->lines, options), opened->lines); });
   } catch (const input_error&) {
     // A change may be the cause.
     file.check_unchanged();

@@ -69,7 +69,7 @@ ordered_graph edge_collector::finish(const declared_ids& declared) {
   table_.declare(declared);
   std::ignore = table_.sizes({{.size = 1, .count = table_.numbers()}});  // Checks the vertex limit.
   std::vector<vertex_t> row_of_number(table_.numbers());
-  id_labels ids(table_, table_fate::given_up);
+  id_labels ids(table_, table_after_sort::freed);
   for_each(host_, ids.places(), [&](std::int64_t i) {
     const auto place = static_cast<vertex_t>(i);
     row_of_number[ids.numbers()[place]] = static_cast<vertex_t>(ids.row_of(place));
@@ -78,7 +78,7 @@ ordered_graph edge_collector::finish(const declared_ids& declared) {
   std::vector<std::pair<piece*, std::size_t>> starts;
   std::size_t count = 0;
   bool weighted = false;
-  for (auto& [rank, each] : pieces_) {
+  for (auto& [position, each] : pieces_) {
     starts.emplace_back(&each, count);
     count += each.edges.size();
     weighted = weighted || !each.weights.empty();

@@ -105,7 +105,7 @@ file_components components_of_files(const any_backend& on, const std::vector<std
     result.edges += summary.edges;
   }
   std::ignore = fed.graph->sizes(0);  // Checks the vertex limit.
-  const id_labels ids = fed.graph->labels(detail::table_fate::given_up);
+  const id_labels ids = fed.graph->labels(detail::table_after_sort::freed);
   if (paths.size() == 1) {
     detail::warn_of_stated_vertices(options, paths.front(), summary.stated_vertices, ids.rows());
   }

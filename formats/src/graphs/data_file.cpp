@@ -79,8 +79,8 @@ data_file::data_file(const std::string& path, graph_read_options options)
 data_file::data_file(std::unique_ptr<opened_file> file, graph_read_options options)
     : options_(std::move(options)),
       file_(std::move(file)),
-      format_(
-          blaming_packing(file_->content, [&] { return find_format(file_->lines, options_); })) {
+      format_(with_decompression_check(file_->content,
+                                       [&] { return find_format(file_->lines, options_); })) {
   file_->content.set_share(options_.share);
 }
 
@@ -97,7 +97,7 @@ bool data_file::holds_matrix() const {
 }
 
 graph_file_summary data_file::stream_graph(const batch_consumer& consume) && {
-  const graph_file_summary summary = blaming_packing(
+  const graph_file_summary summary = with_decompression_check(
       file_->content, [&] { return stream_as(format_, file_->lines, options_, consume); });
   if (summary.edges == 0) warn(options_, file_->content, 0, "the file has no edges");
   return summary;

@@ -16,14 +16,14 @@
 namespace skerry::detail {
 namespace {
 
-struct oddity_report {
+struct warning_text {
   std::string_view noun;
   // Takes the count with its noun, then the first example.
   std::string_view message;
 };
 
-// In the order of `oddity`.
-constexpr std::array<oddity_report, oddity_kinds> oddity_reports{{
+// In the order of `warning_kind`.
+constexpr std::array<warning_text, warning_kinds> warning_texts{{
     {"id", "read {} in floating-point form, such as {}, as whole numbers; see --ids text"},
     {"id", "kept {}, such as {}, as text, apart from any plain 64-bit number of equal value"},
     {"id", "kept {}, such as {}, that may stand for a missing value; each spelling is one vertex"},
@@ -40,13 +40,13 @@ constexpr std::array<oddity_report, oddity_kinds> oddity_reports{{
 // What the chunks placed so far add up to.
 struct file_state {
   edge_totals totals;
-  std::array<file_tally, oddity_kinds> oddities;
+  std::array<file_tally, warning_kinds> tallies;
   file_tally missing_weights;
   open_record open;
 
   void pool_with(const file_share& share) {
     pool(share, totals);
-    for (file_tally& each : oddities) pool(share, each);
+    for (file_tally& each : tallies) pool(share, each);
     pool(share, missing_weights);
   }
 };
@@ -108,8 +108,8 @@ class edge_list_parser final : public record_parser {
 
   const char* accept(const chunk& piece) override {
     if (const auto& fault = scanner_.fault()) content_.fail(piece.line_of(fault->at), fault->cause);
-    for (std::size_t kind = 0; kind < oddity_kinds; ++kind) {
-      file_.oddities[kind].add(scanner_.oddities()[kind], piece);
+    for (std::size_t kind = 0; kind < warning_kinds; ++kind) {
+      file_.tallies[kind].add(scanner_.tallies()[kind], piece);
     }
     file_.missing_weights.add(scanner_.missing_weights(), piece);
     add_to_file(totals_);
@@ -207,10 +207,10 @@ void deliver_late_edge(const dialect& form, const size_line& held,
 
 void report(std::vector<read_warning> warnings, const file_state& file,
             const graph_read_options& options, const input& content) {
-  for (std::size_t kind = 0; kind < oddity_kinds; ++kind) {
-    const file_tally& tally = file.oddities[kind];
+  for (std::size_t kind = 0; kind < warning_kinds; ++kind) {
+    const file_tally& tally = file.tallies[kind];
     if (tally.count == 0) continue;
-    const auto& [noun, message] = oddity_reports[kind];
+    const auto& [noun, message] = warning_texts[kind];
     warnings.push_back(
         {"", tally.first_line,
          fmt::format(fmt::runtime(message), counted(tally.count, noun), tally.example)});

@@ -42,7 +42,7 @@ void edge_scanner::clear() {
   text_.clear();
   fault_.reset();
   open_record_ = nullptr;
-  oddities_ = {};
+  tallies_ = {};
 }
 
 void edge_scanner::scan(const chunk& piece) {
@@ -101,11 +101,11 @@ const char* edge_scanner::scan_line(const char* at) {
   while (!text.empty() && is_line_end(text.back())) text.remove_suffix(1);
   if (text.size() > max_line_bytes) throw text_fault{at, quote_too_long};
   if (row_.end == record_end::stray_quote) throw text_fault{at, stray_quote_cause};
-  if (row_.spans_lines) note(oddity::line_break, text);
+  if (row_.spans_lines) note(warning_kind::line_break, text);
   if (row_.fields.size() == 1 && row_.width == 1 && form_.separator == '\t' && !form_.mostly_text &&
       text.find_first_not_of("0123456789 .") == std::string_view::npos) {
     split_record(at, piece_.end(), blanks, kept_fields_, row_);
-    note(oddity::spaces_for_tabs, text);
+    note(warning_kind::spaces_for_tabs, text);
   }
   if (row_.width > 0) add_edge(text);
   return row_.next;
@@ -128,10 +128,10 @@ const char* edge_scanner::scan_marked_line(const char* at) {
   const bool data_shape = form_.separator != blanks ||
                           (row_.width >= form_.least_width && row_.width <= form_.most_width);
   if (text_ids && data_shape) {
-    if (!repeats_header()) note(oddity::marked_edge, line);
+    if (!repeats_header()) note(warning_kind::marked_edge, line);
     add_edge(line);
   } else if (data_shape) {
-    note(oddity::comment_like_edge, line);
+    note(warning_kind::comment_like_edge, line);
   }
   return next;
 }
@@ -145,9 +145,9 @@ inline bool edge_scanner::repeats_header() const {
 }
 
 inline void edge_scanner::add_edge(std::string_view line) {
-  if (repeats_header()) return note(oddity::repeated_header, line);
+  if (repeats_header()) return note(warning_kind::repeated_header, line);
   // An unquoted separator inside a text id shifts the fields, and shows only in their number.
-  if (form_.mostly_text && row_.width > form_.most_width) note(oddity::extra_fields, line);
+  if (form_.mostly_text && row_.width > form_.most_width) note(warning_kind::extra_fields, line);
   for (const int end : {0, 1}) {
     const std::size_t column = form_.columns[end];
     if (row_[column].text.empty()) refuse_empty_id(end, line);
@@ -182,15 +182,15 @@ inline void edge_scanner::add_id(const field& id, const char* line) {
     throw text_fault{line, outside_message(id.text, *allowed)};
   }
   if (read.is_number()) {
-    if (read.spelling == id_spelling::float_form) note(oddity::float_id, id.text);
+    if (read.spelling == id_spelling::float_form) note(warning_kind::float_id, id.text);
     return add_value(read.value, natural ? id_kind::natural : id_kind::negative);
   }
   if (read.spelling == id_spelling::numeric_text) {
-    note(oddity::numeric_text_id, id.text);
+    note(warning_kind::numeric_text_id, id.text);
   } else if (read.spelling == id_spelling::missing_like && !id.quoted) {
-    note(oddity::missing_like_id, id.text);
+    note(warning_kind::missing_like_id, id.text);
   } else if (!form_.mostly_text && !options_.text_ids) {
-    note(oddity::text_among_numbers, id.text);
+    note(warning_kind::text_among_numbers, id.text);
   }
   add_text(id, line);
 }
@@ -206,7 +206,7 @@ inline void edge_scanner::add_value(std::uint64_t value, id_kind kind) {
 inline void edge_scanner::add_text(const field& id, const char* line) {
   std::size_t position = id.text.data() - piece_.begin();
   std::size_t length = id.text.size();
-  if (id.quoted && trimmed(id.text) != id.text) note(oddity::padded_id, id.text);
+  if (id.quoted && trimmed(id.text) != id.text) note(warning_kind::padded_id, id.text);
   if (id.quoted && contains(id.text, '"')) {
     if (text_.empty()) text_ = piece_.text;
     position = text_.size();

@@ -18,7 +18,7 @@
 namespace skerry::detail {
 
 // What a line may hold that is accepted but reported.
-enum class oddity : std::uint8_t {
+enum class warning_kind : std::uint8_t {
   float_id,
   numeric_text_id,
   missing_like_id,
@@ -31,7 +31,7 @@ enum class oddity : std::uint8_t {
   extra_fields,
   line_break,
 };
-inline constexpr std::size_t oddity_kinds = std::size_t(oddity::line_break) + 1;
+inline constexpr std::size_t warning_kinds = std::size_t(warning_kind::line_break) + 1;
 
 class edge_scanner {
  public:
@@ -49,7 +49,7 @@ class edge_scanner {
   [[nodiscard]] const std::optional<text_fault>& fault() const { return fault_; }
   // The start of a last record whose quote is still open, or null.
   [[nodiscard]] const char* open_record() const { return open_record_; }
-  [[nodiscard]] const std::array<chunk_tally, oddity_kinds>& oddities() const { return oddities_; }
+  [[nodiscard]] const std::array<chunk_tally, warning_kinds>& tallies() const { return tallies_; }
   [[nodiscard]] const chunk_tally& missing_weights() const { return missing_weights_; }
 
  private:
@@ -65,7 +65,7 @@ class edge_scanner {
   void add_value(std::uint64_t value, id_kind kind);
   void add_text(const field& id, const char* line);
   [[noreturn]] void refuse_empty_id(int end, std::string_view line) const;
-  void note(oddity kind, std::string_view text) { oddities_[std::size_t(kind)].note(text); }
+  void note(warning_kind kind, std::string_view text) { tallies_[std::size_t(kind)].note(text); }
 
   const dialect& form_;
   const graph_read_options& options_;
@@ -91,7 +91,7 @@ class edge_scanner {
   std::string text_;
   std::optional<text_fault> fault_;
   const char* open_record_ = nullptr;
-  std::array<chunk_tally, oddity_kinds> oddities_;
+  std::array<chunk_tally, warning_kinds> tallies_;
 };
 
 }  // namespace skerry::detail

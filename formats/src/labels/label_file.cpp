@@ -91,9 +91,10 @@ class label_parser final : public id_row_parser {
 
 struct label_reader::state {
   state(const std::string& path, const label_layout& expected, read_options reading)
-      : options(std::move(reading)), file(path), columns(blaming_packing(file.content, [&] {
-          return read_label_header(file.lines, expected);
-        })) {}
+      : options(std::move(reading)),
+        file(path),
+        columns(with_decompression_check(
+            file.content, [&] { return read_label_header(file.lines, expected); })) {}
 
   read_options options;
   opened_file file;
@@ -112,8 +113,8 @@ std::int64_t label_reader::stream(id_rules rules, const batch_consumer& consume)
   const label_columns& columns = state_->columns;
   opened_file& file = state_->file;
   id_table table{file.content, consume, columns.separator, rules, columns.guarded};
-  blaming_packing(file.content,
-                  [&] { parse_rows<label_parser>(file.lines, state_->options, table, columns); });
+  with_decompression_check(
+      file.content, [&] { parse_rows<label_parser>(file.lines, state_->options, table, columns); });
   table.report_remarks(state_->options);
   return table.rows;
 }

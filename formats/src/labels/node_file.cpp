@@ -82,7 +82,7 @@ std::int64_t stream_nodes(const std::string& path, const read_options& options, 
                           const batch_consumer& consume, const file_share& share) {
   opened_file file(path);
   file.content.set_share(share);
-  return blaming_packing(file.content, [&] {
+  return with_decompression_check(file.content, [&] {
     const node_layout layout = infer_node_layout(file.lines, rules);
     id_table table{file.content, consume, layout.separator, rules};
     parse_rows<node_parser>(file.lines, options, table, layout);

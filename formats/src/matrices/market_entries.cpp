@@ -56,7 +56,7 @@ struct file_totals {
   std::int64_t entries = 0;
   // Those among them that other readers have.
   std::int64_t foreign = 0;
-  market_oddities<file_tally> oddities;
+  market_tallies<file_tally> tallies;
 };
 
 template <scalar T>
@@ -67,7 +67,7 @@ class entry_parser final : public chunk_parser {
 
   void parse(const chunk& piece) override {
     count_ = 0;
-    oddities_ = {};
+    tallies_ = {};
     if (std::ssize(values_) < piece.lines) {
       rows_.resize(piece.lines);
       columns_.resize(piece.lines);
@@ -96,9 +96,9 @@ class entry_parser final : public chunk_parser {
     if (has_surplus_) count_ = header_.entries - in_file_;
     if (sink_.lines != nullptr) record_lines(piece, *sink_.lines);
     totals_.entries += count_;
-    totals_.oddities.fractions.add(oddities_.fractions, piece);
-    totals_.oddities.pattern_values.add(oddities_.pattern_values, piece);
-    totals_.oddities.underflows.add(oddities_.underflows, piece);
+    totals_.tallies.fractions.add(tallies_.fractions, piece);
+    totals_.tallies.pattern_values.add(tallies_.pattern_values, piece);
+    totals_.tallies.underflows.add(tallies_.underflows, piece);
     if (sink_.announce) sink_.announce(first_ + count_);
   }
 
@@ -132,7 +132,7 @@ class entry_parser final : public chunk_parser {
     std::string_view rest(at, piece.end());
     const std::string_view line = take_line(rest);
     const bool is_cut = piece.unterminated && rest.empty();
-    if (!holds_no_data(line)) keep(read_entry<real_of<T>>(header_, line, is_cut, oddities_));
+    if (!holds_no_data(line)) keep(read_entry<real_of<T>>(header_, line, is_cut, tallies_));
     return std::to_address(rest.begin());
   }
 
@@ -160,7 +160,7 @@ class entry_parser final : public chunk_parser {
   std::int64_t first_ = 0;
   std::int64_t in_file_ = 0;
   bool has_surplus_ = false;
-  market_oddities<chunk_tally> oddities_;
+  market_tallies<chunk_tally> tallies_;
 };
 
 class entry_counter final : public chunk_parser {
@@ -193,19 +193,19 @@ class entry_counter final : public chunk_parser {
   std::int64_t count_ = 0;
 };
 
-void warn_of(const market_oddities<file_tally>& oddities, const read_options& options,
+void warn_of(const market_tallies<file_tally>& tallies, const read_options& options,
              const input& content) {
-  if (const file_tally& seen = oddities.fractions; seen.count > 0) {
+  if (const file_tally& seen = tallies.fractions; seen.count > 0) {
     warn(options, content, seen.first_line,
          fmt::format("the banner says integer; kept {} with a fraction, such as {}",
                      counted(seen.count, "value"), seen.example));
   }
-  if (const file_tally& seen = oddities.pattern_values; seen.count > 0) {
+  if (const file_tally& seen = tallies.pattern_values; seen.count > 0) {
     warn(options, content, seen.first_line,
          fmt::format("the banner says pattern; ignored {}, such as {}",
                      counted(seen.count, "value"), seen.example));
   }
-  warn_of_underflows(options, content, oddities.underflows);
+  warn_of_underflows(options, content, tallies.underflows);
 }
 
 }  // namespace
@@ -230,10 +230,10 @@ void stream_entries(line_reader& lines, const market_header& header, const read_
                          fmt::format("{}, but the file ends after {} (line {})", promise_of(header),
                                      totals.entries, last_line));
   }
-  auto& [fractions, pattern_values, underflows] = totals.oddities;
+  auto& [fractions, pattern_values, underflows] = totals.tallies;
   for (file_tally* each : {&fractions, &pattern_values, &underflows})
     pool(lines.content().share(), *each);
-  warn_of(totals.oddities, options, lines.content());
+  warn_of(totals.tallies, options, lines.content());
 }
 
 #define SKERRY_INSTANTIATE(T)                                                           \

@@ -49,7 +49,7 @@ index_t take_index(std::string_view& line, std::string_view axis, index_t count)
 
 template <std::floating_point Real>
 market_entry<Real> read_fields(const market_header& header, std::string_view line,
-                               market_oddities<chunk_tally>& oddities) {
+                               market_tallies<chunk_tally>& tallies) {
   market_entry<Real> entry;
   if (!header.is_array) {
     entry.row = take_index(line, "row", header.rows);
@@ -57,14 +57,14 @@ market_entry<Real> read_fields(const market_header& header, std::string_view lin
   }
   for (int part = 0; part < value_parts(header); ++part) {
     const std::string_view token = take_field(line, part == 0 ? "value" : "imaginary part");
-    entry.parts[part] = read_real<Real>(token, oddities.underflows);
+    entry.parts[part] = read_real<Real>(token, tallies.underflows);
     if (header.field == market_field::integer && is_fraction(entry.parts[part])) {
-      oddities.fractions.note(token);
+      tallies.fractions.note(token);
     }
   }
   if (holds_no_data(line)) return entry;
   if (header.field != market_field::pattern) refuse_surplus(header, line);
-  oddities.pattern_values.note(trimmed(line));
+  tallies.pattern_values.note(trimmed(line));
   return entry;
 }
 
@@ -72,9 +72,9 @@ market_entry<Real> read_fields(const market_header& header, std::string_view lin
 
 template <std::floating_point Real>
 market_entry<Real> read_entry(const market_header& header, std::string_view line, bool is_cut,
-                              market_oddities<chunk_tally>& oddities) {
+                              market_tallies<chunk_tally>& tallies) {
   try {
-    return read_fields<Real>(header, line, oddities);
+    return read_fields<Real>(header, line, tallies);
   } catch (text_fault& fault) {
     // Only a fault at the very end of the line can come from a cut.
     std::string_view rest(fault.at, std::to_address(line.end()));
@@ -86,8 +86,8 @@ market_entry<Real> read_entry(const market_header& header, std::string_view line
 }
 
 template market_entry<float> read_entry(const market_header&, std::string_view, bool,
-                                        market_oddities<chunk_tally>&);
+                                        market_tallies<chunk_tally>&);
 template market_entry<double> read_entry(const market_header&, std::string_view, bool,
-                                         market_oddities<chunk_tally>&);
+                                         market_tallies<chunk_tally>&);
 
 }  // namespace skerry::detail

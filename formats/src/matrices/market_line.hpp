@@ -25,7 +25,7 @@ struct market_entry {
 
 // What is accepted with a warning.
 template <class Tally>
-struct market_oddities {
+struct market_tallies {
   Tally fractions;
   Tally pattern_values;
   Tally underflows;
@@ -40,7 +40,7 @@ inline int value_parts(const market_header& header) {
 // end. Throws `text_fault`.
 template <std::floating_point Real>
 market_entry<Real> read_entry(const market_header& header, std::string_view line, bool is_cut,
-                              market_oddities<chunk_tally>& oddities);
+                              market_tallies<chunk_tally>& tallies);
 
 // Whether a value under `integer` deserves a warning.
 inline bool is_fraction(std::floating_point auto value) { return value != std::trunc(value); }

@@ -68,7 +68,7 @@ struct matrix_file::state {
     if (is_complex() && std::floating_point<T>) {
       content.fail(0, "the values are complex, and cannot be read as real numbers");
     }
-    return blaming_packing(content, [&] {
+    return with_decompression_check(content, [&] {
       if (market) return from_sparse(read_market_matrix<T>(lines, *market, options));
       return from_dense(npy ? read_npy_matrix<T>(content, *npy, options)
                             : read_number_table<T>(lines, options));
@@ -88,7 +88,7 @@ matrix_file::matrix_file(const std::string& path, read_options options, plain_te
 
 matrix_file::matrix_file(std::unique_ptr<opened_file> file, read_options options, plain_text plain)
     : state_(std::make_unique<state>(std::move(file), std::move(options))) {
-  blaming_packing(state_->content, [&] { state_->read_header(plain); });
+  with_decompression_check(state_->content, [&] { state_->read_header(plain); });
 }
 
 matrix_file::matrix_file(matrix_file&&) noexcept = default;

@@ -29,8 +29,8 @@ class chunk_parser {
   virtual void consume(const chunk& piece) = 0;
 
   // Stands for all three steps on a chunk that an offload has parsed, at the time of `place`.
-  // Returns the rank of its first edge, or nothing to go through them after all, as earlier chunks
-  // have left this one in doubt.
+  // Returns the position of its first edge, or nothing to go through them after all, as earlier
+  // chunks have left this one in doubt.
   virtual std::optional<std::int64_t> place_plain(const edge_totals& /*found*/) {
     return std::nullopt;
   }

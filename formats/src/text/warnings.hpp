@@ -15,7 +15,7 @@ namespace skerry::detail {
 void warn(const read_options& options, const input& content, std::int64_t line,
           std::string message);
 
-// One kind of oddity in one chunk.
+// One kind of warning in one chunk.
 struct chunk_tally {
   std::int64_t count = 0;
   // Part of the chunk's text.
@@ -26,7 +26,7 @@ struct chunk_tally {
   }
 };
 
-// One kind of oddity in a whole file.
+// One kind of warning in a whole file.
 struct file_tally {
   std::int64_t count = 0;
   std::int64_t first_line = 0;

@@ -61,7 +61,7 @@ class matrix_planner {
   [[nodiscard]] bool is_small() const { return bytes_left() < 2 * launch_bytes<B>; }
 
   offer<T, B> forced_offer(chain_layout forced) const {
-    constexpr appetite all = appetite::wherever_it_can;
+    constexpr row_coverage all = row_coverage::wherever_it_can;
     if (forced == chain_layout::tiles) return offer_tiles(on_, left_, all);
     if (forced == chain_layout::offset_lists) return offer_offset_lists(on_, left_, all);
     if (forced == chain_layout::power_law) return offer_power_law(on_, left_, all);
@@ -74,7 +74,7 @@ class matrix_planner {
     offer<T, B> best;
     std::int64_t most_saved = bytes_left() * least_saving_percent / 100;
     for (const auto make_offer : {offer_offset_lists<T, B>, offer_tiles<T, B>}) {
-      offer<T, B> other = make_offer(on_, left_, appetite::where_it_pays);
+      offer<T, B> other = make_offer(on_, left_, row_coverage::where_it_pays);
       const std::int64_t saved = csr_bytes(other.rows, other.entries, sizeof(T)) - other.bytes -
                                  (other.rows < left_.rows ? launch_bytes<B> : 0);
       if (saved <= most_saved) continue;
@@ -82,7 +82,7 @@ class matrix_planner {
       best = std::move(other);
     }
     if (best.entries != 0) return best;
-    return offer_power_law(on_, left_, appetite::where_it_pays);
+    return offer_power_law(on_, left_, row_coverage::where_it_pays);
   }
 
   void leave_the_rest(const array<std::uint8_t, B>& taken) {

@@ -47,21 +47,21 @@ struct offer {
 };
 
 // Whether a layout takes only the rows that it stores in fewer bytes than CSR, or all that it can.
-enum class appetite : std::uint8_t { where_it_pays, wherever_it_can };
+enum class row_coverage : std::uint8_t { where_it_pays, wherever_it_can };
 
 // Each function below is given a matrix that has passed `check_pattern`, and waits. Those that make
 // an offer copy the matrix, so it has at most `most_copied_entries`.
 
 template <scalar T, backend B>
-offer<T, B> offer_tiles(const B& on, sparse_rows<T> matrix, appetite wanted);
+offer<T, B> offer_tiles(const B& on, sparse_rows<T> matrix, row_coverage wanted);
 
 template <scalar T, backend B>
-offer<T, B> offer_offset_lists(const B& on, sparse_rows<T> matrix, appetite wanted);
+offer<T, B> offer_offset_lists(const B& on, sparse_rows<T> matrix, row_coverage wanted);
 
 // It stores no fewer bytes than CSR, and pays where a few columns are in much use. It takes all
 // rows or none.
 template <scalar T, backend B>
-offer<T, B> offer_power_law(const B& on, sparse_rows<T> matrix, appetite wanted);
+offer<T, B> offer_power_law(const B& on, sparse_rows<T> matrix, row_coverage wanted);
 
 // CSR as it is, cut into shares of equal work, however long the rows are.
 template <scalar T, backend B>

@@ -30,7 +30,7 @@ struct component_builder<Id, B>::state {
   }
 
   named_ids<Id> labels(std::size_t partition) {
-    if (!sorted) sorted = graph.labels(detail::table_fate::kept);
+    if (!sorted) sorted = graph.labels(detail::table_after_sort::kept);
     named_ids<Id> result;
     result.ids.resize(sorted->rows());
     result.components.resize(sorted->rows());

@@ -80,11 +80,11 @@ class distributed_graph::state {
     }));
   }
 
-  distributed_labels labels(table_fate fate) {
+  distributed_labels labels(table_after_sort afterwards) {
     end_batch_at(1);
     std::vector<std::span<const address>> roots(forests.size());
     std::ranges::transform(forests, roots.begin(), &distributed_forest::roots);
-    id_inventory ids = owned_.inventory(fate);
+    id_inventory ids = owned_.inventory(afterwards);
     ids.declared = declared;
     return label(all, std::move(ids), roots);
   }
@@ -137,7 +137,8 @@ class distributed_graph::state {
     const vertex_t numbers = batch->numbers();
     std::vector<std::vector<vertex_t>> labels(forests.size());
     for (std::size_t i = 0; i < labels.size(); ++i) labels[i] = batch->labels_of_numbers(i);
-    const auto addresses = enter_ids(all, owned_, batch->inventory(table_fate::given_up), numbers);
+    const auto addresses =
+        enter_ids(all, owned_, batch->inventory(table_after_sort::freed), numbers);
     start_batch();
     for (std::size_t i = 0; i < labels.size(); ++i) {
       forests[i].grow(owned_.numbers());
@@ -220,6 +221,8 @@ std::vector<size_count> distributed_graph::sizes(std::size_t partition) {
   return state_->sizes(partition);
 }
 
-distributed_labels distributed_graph::labels(table_fate fate) { return state_->labels(fate); }
+distributed_labels distributed_graph::labels(table_after_sort afterwards) {
+  return state_->labels(afterwards);
+}
 
 }  // namespace skerry::detail

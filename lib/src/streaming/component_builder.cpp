@@ -79,7 +79,7 @@ struct component_builder<Id, B>::state {
 #endif
 
   const detail::id_labels& labels() {
-    if (!sorted) sorted = graph->labels(detail::table_fate::kept);
+    if (!sorted) sorted = graph->labels(detail::table_after_sort::kept);
     return *sorted;
   }
 

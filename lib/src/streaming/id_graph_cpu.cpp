@@ -176,13 +176,15 @@ class cpu_id_graph final : public streaming_graph {
     return to_host(host_, labels_in(partition));
   }
 
-  id_labels labels(table_fate fate) override {
-    return {table_.inventory(fate), levels_.given(),
+  id_labels labels(table_after_sort afterwards) override {
+    return {table_.inventory(afterwards), levels_.given(),
             [&](std::size_t partition) { return labels_in(partition); }};
   }
 
   vertex_t numbers() override { return table_.numbers(); }
-  id_inventory inventory(table_fate fate) override { return table_.inventory(fate); }
+  id_inventory inventory(table_after_sort afterwards) override {
+    return table_.inventory(afterwards);
+  }
 
  private:
   view<const vertex_t, cpu> labels_in(std::size_t partition) {

@@ -46,9 +46,9 @@ class gpu_id_graph final : public device_id_graph {
     return to_host(device_, table_.labels(partition));
   }
 
-  id_labels labels(table_fate fate) override {
+  id_labels labels(table_after_sort afterwards) override {
     array<vertex_t, cpu> labels(host_, table_.vertices());
-    return {inventory(fate), table_.thresholds(), [&](std::size_t partition) {
+    return {inventory(afterwards), table_.thresholds(), [&](std::size_t partition) {
               copy(device_, table_.labels(partition), labels.borrow());
               return id_labels::partition(labels);
             }};
@@ -56,8 +56,8 @@ class gpu_id_graph final : public device_id_graph {
 
   vertex_t numbers() override { return table_.vertices(); }
 
-  id_inventory inventory(table_fate fate) override {
-    const array<std::uint64_t, cpu> text_payloads = text_payloads_by_number(fate);
+  id_inventory inventory(table_after_sort afterwards) override {
+    const array<std::uint64_t, cpu> text_payloads = text_payloads_by_number(afterwards);
     array<vertex_t, cpu> text_numbers(host_, text_payloads.size());
     array<id_slot, cpu> ids = table_.download(host_);
     for_each(host_, std::ssize(ids), [&](std::int64_t i) {
@@ -135,9 +135,9 @@ class gpu_id_graph final : public device_id_graph {
     return values;
   }
 
-  array<std::uint64_t, cpu> text_payloads_by_number(table_fate fate) {
+  array<std::uint64_t, cpu> text_payloads_by_number(table_after_sort afterwards) {
     array<std::uint64_t, cpu> payloads(host_, texts_.numbers());
-    const array<id_slot, cpu> texts = texts_.inventory(fate).ids;
+    const array<id_slot, cpu> texts = texts_.inventory(afterwards).ids;
     for_each(host_, std::ssize(texts),
              [&](std::int64_t i) { payloads[vertex_in(texts[i])] = texts[i].payload(); });
     return payloads;

@@ -254,11 +254,13 @@ id_labels::id_labels(id_inventory table, const std::vector<double>& thresholds,
   state_->name_components(threshold_levels(thresholds), labels_in);
 }
 
-id_labels::id_labels(vertex_table& table, table_fate fate) : id_labels(table.inventory(fate)) {}
+id_labels::id_labels(vertex_table& table, table_after_sort afterwards)
+    : id_labels(table.inventory(afterwards)) {}
 
-id_labels::id_labels(vertex_table& table, table_fate fate, const std::vector<double>& thresholds,
+id_labels::id_labels(vertex_table& table, table_after_sort afterwards,
+                     const std::vector<double>& thresholds,
                      const std::function<partition(std::size_t)>& labels_in)
-    : id_labels(table.inventory(fate), thresholds, labels_in) {}
+    : id_labels(table.inventory(afterwards), thresholds, labels_in) {}
 
 id_labels::id_labels(id_labels&&) noexcept = default;
 id_labels& id_labels::operator=(id_labels&&) noexcept = default;

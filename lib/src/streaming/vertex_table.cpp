@@ -212,9 +212,9 @@ std::int64_t vertex_table::state::unnamed_ids() const {
   return unnamed;
 }
 
-id_inventory vertex_table::state::inventory(table_fate fate) {
+id_inventory vertex_table::state::inventory(table_after_sort afterwards) {
   id_inventory result{host_, slots_in_use(host_, slots_), declared_};
-  if (fate == table_fate::given_up) slots_ = {};
+  if (afterwards == table_after_sort::freed) slots_ = {};
   return result;
 }
 
@@ -241,6 +241,8 @@ std::vector<size_count> vertex_table::sizes(std::vector<size_count> among_number
                          state_->unnamed_ids() - state_->vacant_numbers());
 }
 
-id_inventory vertex_table::inventory(table_fate fate) { return state_->inventory(fate); }
+id_inventory vertex_table::inventory(table_after_sort afterwards) {
+  return state_->inventory(afterwards);
+}
 
 }  // namespace skerry::detail

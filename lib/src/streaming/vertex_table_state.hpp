@@ -26,7 +26,7 @@ class vertex_table::state {
   [[nodiscard]] std::int64_t named_in(const declared_range& range) const;
   // How many declared ids no edge named. Throws if they take the table past its limit.
   [[nodiscard]] std::int64_t unnamed_ids() const;
-  [[nodiscard]] id_inventory inventory(table_fate fate);
+  [[nodiscard]] id_inventory inventory(table_after_sort afterwards);
 
  private:
   // What a thread borrows for a batch, so that threads share no counter and no allocator.

@@ -62,7 +62,7 @@ TEST(input, blames_damaged_packing_for_a_fault_in_the_content) {
   const auto stumble = [&](const std::string& packed) {
     return refusal_of([&] {
       detail::input content(folder.write("file", packed));
-      detail::blaming_packing(content, [&] { content.fail(2, "nonsense"); });
+      detail::with_decompression_check(content, [&] { content.fail(2, "nonsense"); });
     });
   };
   std::string packed = gzipped(random_lines(30000));

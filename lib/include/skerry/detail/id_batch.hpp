@@ -62,8 +62,8 @@ struct id_batch {
   id_side common_side = id_side::plain;
   // One for each edge, or empty. A missing weight is NaN.
   std::span<const double> weights{};
-  // Edge i has the rank `first_edge + i`. Ranks rise through a file, from -1 at least to below its
-  // size in bytes once unpacked, and may leave gaps.
+  // Edge i has the position `first_edge + i`. Positions rise through a file, from -1 at least to
+  // below its size in bytes once unpacked, and may leave gaps.
   std::int64_t first_edge = 0;
 
   [[nodiscard]] std::size_t edges() const { return values.size() / 2; }

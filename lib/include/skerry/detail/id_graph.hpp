@@ -40,7 +40,7 @@ class id_graph {
   // The label of each number that a visitor may have been shown.
   [[nodiscard]] virtual std::vector<vertex_t> labels_of_numbers(std::size_t partition) = 0;
   // Of every partition. The result borrows the bytes of text ids from this graph.
-  [[nodiscard]] virtual id_labels labels(table_fate fate) = 0;
+  [[nodiscard]] virtual id_labels labels(table_after_sort afterwards) = 0;
 };
 
 // One that unites its edges as they come, and can hand over its ids unsorted.
@@ -48,7 +48,7 @@ class streaming_graph : public id_graph {
  public:
   // As those of `vertex_table`. The inventory borrows the bytes of text ids from this graph.
   [[nodiscard]] virtual vertex_t numbers() = 0;
-  [[nodiscard]] virtual id_inventory inventory(table_fate fate) = 0;
+  [[nodiscard]] virtual id_inventory inventory(table_after_sort afterwards) = 0;
 };
 
 // These throw `input_error` for a threshold that is NaN or is given twice.

@@ -29,8 +29,8 @@ class id_labels {
   id_labels(id_inventory table, const std::vector<double>& thresholds,
             const std::function<partition(std::size_t)>& labels_in);
   // The same for the ids of a table on the host.
-  id_labels(vertex_table& table, table_fate fate);
-  id_labels(vertex_table& table, table_fate fate, const std::vector<double>& thresholds,
+  id_labels(vertex_table& table, table_after_sort afterwards);
+  id_labels(vertex_table& table, table_after_sort afterwards, const std::vector<double>& thresholds,
             const std::function<partition(std::size_t)>& labels_in);
   id_labels(id_labels&&) noexcept;
   id_labels& operator=(id_labels&&) noexcept;

@@ -25,8 +25,8 @@ struct numbered_edges {
 
 using edge_visitor = std::function<void(const numbered_edges&)>;
 
-// A table that is given up frees its slots to make room for a sort, and can map no more.
-enum class table_fate : std::uint8_t { kept, given_up };
+// A table whose slots are freed, to make room for the sort of its ids, can map no more.
+enum class table_after_sort : std::uint8_t { kept, freed };
 
 // Numbers depend on thread timing, and since threads take them in blocks a few stay vacant: they
 // stand for no id and appear in no edge. Neither shows in `sizes` or in `id_labels`.
@@ -56,7 +56,7 @@ class vertex_table {
   [[nodiscard]] std::vector<size_count> sizes(std::vector<size_count> among_numbers) const;
 
   // The ids, for `id_labels`. Their texts stay in the table.
-  [[nodiscard]] id_inventory inventory(table_fate fate);
+  [[nodiscard]] id_inventory inventory(table_after_sort afterwards);
 
  private:
   class state;

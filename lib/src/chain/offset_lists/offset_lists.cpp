@@ -68,11 +68,11 @@ constexpr std::int64_t entries_of(const row_pattern& matrix, std::int64_t slice)
 }
 
 SKERRY_PORTABLE int steps_of(const row_pattern& matrix, std::int64_t slice, int value_bytes,
-                             appetite wanted) {
+                             row_coverage wanted) {
   const std::int64_t paying = csr_bytes(rows_per_slice, entries_of(matrix, slice), value_bytes) /
                               (rows_per_slice * value_bytes + int{sizeof(index_t)});
   const std::int64_t most =
-      wanted == appetite::where_it_pays && paying < most_steps ? paying : most_steps;
+      wanted == row_coverage::where_it_pays && paying < most_steps ? paying : most_steps;
   slice_walk walk(matrix, slice);
   for (int steps = 0; steps <= most; ++steps) {
     const std::int32_t offset = walk.next_offset();
@@ -84,14 +84,14 @@ SKERRY_PORTABLE int steps_of(const row_pattern& matrix, std::int64_t slice, int 
 
 // The steps of each slice, or `not_taken`. A sample spares most matrices the walk through all.
 local_array<int> count_steps(const this_backend& on, row_pattern matrix, int value_bytes,
-                             appetite wanted) {
+                             row_coverage wanted) {
   constexpr std::int64_t samples = 256;
   constexpr std::int64_t least_found = samples / 16;
   const std::int64_t slices = divide_up(matrix.rows, rows_per_slice);
   const auto sample_pays = [=] SKERRY_PORTABLE(std::int64_t i) {
     return steps_of(matrix, i * slices / samples, value_bytes, wanted) > 0;
   };
-  if (wanted == appetite::where_it_pays &&
+  if (wanted == row_coverage::where_it_pays &&
       std::ssize(indices_where<int>(on, samples, sample_pays)) < least_found) {
     return filled(on, slices, +not_taken);
   }
@@ -228,7 +228,7 @@ slice_survey survey(const this_backend& on, row_pattern matrix, const local_arra
 }  // namespace
 
 template <scalar T, backend B>
-offer<T, B> offer_offset_lists(const B& on, sparse_rows<T> matrix, appetite wanted) {
+offer<T, B> offer_offset_lists(const B& on, sparse_rows<T> matrix, row_coverage wanted) {
   const auto steps = std::make_shared<local_array<int>>(count_steps(on, matrix, sizeof(T), wanted));
   auto [taken, rows, entries, bytes] = survey(on, matrix, *steps, sizeof(T));
   return {
@@ -237,8 +237,9 @@ offer<T, B> offer_offset_lists(const B& on, sparse_rows<T> matrix, appetite want
       }};
 }
 
-#define SKERRY_INSTANTIATE(T) \
-  template offer<T, this_backend> offer_offset_lists(const this_backend&, sparse_rows<T>, appetite);
+#define SKERRY_INSTANTIATE(T)                                                             \
+  template offer<T, this_backend> offer_offset_lists(const this_backend&, sparse_rows<T>, \
+                                                     row_coverage);
 SKERRY_FOR_EACH_SCALAR(SKERRY_INSTANTIATE)
 
 }  // namespace skerry::detail

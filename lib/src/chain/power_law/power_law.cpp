@@ -152,8 +152,8 @@ bool pays(const row_pattern& matrix, const column_ranking& ranking) {
 }  // namespace
 
 template <scalar T, backend B>
-offer<T, B> offer_power_law(const B& on, sparse_rows<T> matrix, appetite wanted) {
-  const bool must_pay = wanted == appetite::where_it_pays;
+offer<T, B> offer_power_law(const B& on, sparse_rows<T> matrix, row_coverage wanted) {
+  const bool must_pay = wanted == row_coverage::where_it_pays;
   const std::int64_t most_hot = hot_bytes(on) / sizeof(T);
   if (must_pay && matrix.entries < least_uses_of_a_hot_column * most_hot) return {};
   const auto ranking = std::make_shared<column_ranking>(rank_columns(on, matrix, most_hot));
@@ -173,8 +173,9 @@ offer<T, B> offer_power_law(const B& on, sparse_rows<T> matrix, appetite wanted)
           }};
 }
 
-#define SKERRY_INSTANTIATE(T) \
-  template offer<T, this_backend> offer_power_law(const this_backend&, sparse_rows<T>, appetite);
+#define SKERRY_INSTANTIATE(T)                                                          \
+  template offer<T, this_backend> offer_power_law(const this_backend&, sparse_rows<T>, \
+                                                  row_coverage);
 SKERRY_FOR_EACH_SCALAR(SKERRY_INSTANTIATE)
 
 }  // namespace skerry::detail

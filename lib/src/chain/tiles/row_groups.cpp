@@ -106,9 +106,9 @@ struct fitting {
 };
 
 fitting best_fitting(const this_backend& on, const local_array<row_class>& all, int value_bytes,
-                     appetite wanted) {
+                     row_coverage wanted) {
   const row_class* classes = all.data();
-  fitting best{std::end(tile_shapes::all)[-1], value_bytes, wanted == appetite::where_it_pays};
+  fitting best{std::end(tile_shapes::all)[-1], value_bytes, wanted == row_coverage::where_it_pays};
   std::int64_t most_saved = 0;
   for (const tile_shape shape : tile_shapes::all) {
     const fitting fit{shape, value_bytes, true};
@@ -126,7 +126,7 @@ fitting best_fitting(const this_backend& on, const local_array<row_class>& all, 
 }  // namespace
 
 row_groups group_rows(const this_backend& on, row_pattern matrix, int value_bytes,
-                      appetite wanted) {
+                      row_coverage wanted) {
   const row_classes found = classify(on, matrix);
   const fitting fit = best_fitting(on, found.classes, value_bytes, wanted);
   const int height = fit.shape.height;

@@ -22,7 +22,8 @@ struct row_groups {
   std::int64_t bytes;
 };
 
-row_groups group_rows(const this_backend& on, row_pattern matrix, int value_bytes, appetite wanted);
+row_groups group_rows(const this_backend& on, row_pattern matrix, int value_bytes,
+                      row_coverage wanted);
 
 // The rows of the groups, as kernels see them. They often rise evenly from group to group, and
 // then a page of groups is worked out from its first two, which stay in cache.

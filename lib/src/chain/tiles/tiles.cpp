@@ -82,7 +82,7 @@ std::string what_tiles_share(tile_shape shape) {
 }  // namespace
 
 template <scalar T, backend B>
-offer<T, B> offer_tiles(const B& on, sparse_rows<T> matrix, appetite wanted) {
+offer<T, B> offer_tiles(const B& on, sparse_rows<T> matrix, row_coverage wanted) {
   const auto groups = std::make_shared<row_groups>(group_rows(on, matrix, sizeof(T), wanted));
   return {.taken = mark_rows(on, matrix.rows, groups->rows),
           .rows = std::ssize(groups->rows),
@@ -93,7 +93,7 @@ offer<T, B> offer_tiles(const B& on, sparse_rows<T> matrix, appetite wanted) {
 }
 
 #define SKERRY_INSTANTIATE(T) \
-  template offer<T, this_backend> offer_tiles(const this_backend&, sparse_rows<T>, appetite);
+  template offer<T, this_backend> offer_tiles(const this_backend&, sparse_rows<T>, row_coverage);
 SKERRY_FOR_EACH_SCALAR(SKERRY_INSTANTIATE)
 
 }  // namespace skerry::detail

@@ -60,7 +60,7 @@ class edge_collector {
   cpu host_;
   vertex_table table_;
   std::mutex mutex_;
-  // By the rank of the first edge.
+  // By the position of the first edge.
   std::multimap<std::int64_t, piece> pieces_;
 };
 

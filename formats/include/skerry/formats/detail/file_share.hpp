@@ -10,7 +10,7 @@
 namespace skerry::detail {
 
 // Several readers each open the file and read its header. Then they take the body a slab each, in
-// their order, and again until it ends. Each delivers the records of its own slabs, whose ranks
+// their order, and again until it ends. Each delivers the records of its own slabs, whose positions
 // mean nothing, and ends with the summary and the warnings of the whole file.
 //
 // The functions are called on the thread that began the read, by all readers alike. All throw for a

@@ -39,7 +39,7 @@ graph_file_summary stream_graph(const spooled_file& file, const graph_read_optio
 void check_same_form(std::span<const spooled_file> files, const graph_read_options& options);
 
 // Called from several threads at once. Sets an item of `keep` for each edge of the batch, which has
-// weights if the options ask for them. Its ranks mean nothing.
+// weights if the options ask for them. Its positions mean nothing.
 using edge_filter = std::function<void(const id_batch&, std::span<std::uint8_t> keep)>;
 
 // Writes the edges that `filter` keeps, so that `options` read them again, with `skip` or without,

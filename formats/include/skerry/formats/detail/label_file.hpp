@@ -40,7 +40,7 @@ class label_reader {
   // - a loop if v names its own component, weighing the lowest threshold at which it does;
   // - an edge between v and its name, weighing T, for each threshold T at which that name is not v
   //   and differs from the one at the next higher threshold.
-  // A name may be either end of its edge. The batches have no ranks.
+  // A name may be either end of its edge. The batches have no positions.
   std::int64_t stream(id_rules rules, const batch_consumer& consume);
 
  private:

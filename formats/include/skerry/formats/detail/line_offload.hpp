@@ -70,7 +70,7 @@ class line_offload {
   // Parses a chunk, with an edge on each line, or declines it.
   virtual std::optional<edge_totals> parse(std::string_view text) = 0;
   // Passes on the edges of the last chunk. It is called only once that is known to start outside
-  // quotes. `first_edge` is the rank of the first.
+  // quotes. `first_edge` is the position of the first.
   virtual void deliver(std::int64_t first_edge) = 0;
 };
 

@@ -11,7 +11,7 @@
 
 namespace skerry::detail {
 
-// Delivers a loop for each id, with no weights or ranks, and returns how many there were. A
+// Delivers a loop for each id, with no weights or positions, and returns how many there were. A
 // share has one reader.
 std::int64_t stream_nodes(const std::string& path, const read_options& options, id_rules rules,
                           const batch_consumer& consume, const file_share& share = {});

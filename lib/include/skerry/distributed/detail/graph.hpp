@@ -63,7 +63,7 @@ class distributed_graph {
   void pause();
 
   [[nodiscard]] std::vector<size_count> sizes(std::size_t partition);
-  [[nodiscard]] distributed_labels labels(table_fate fate);
+  [[nodiscard]] distributed_labels labels(table_after_sort afterwards);
 
  private:
   class state;
