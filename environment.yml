@@ -17,6 +17,7 @@ dependencies:
   - cli11
   - fmt
   - libarchive
+  - zstd
   - libboost-devel
   - nlohmann_json
   - zlib

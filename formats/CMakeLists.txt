@@ -2,7 +2,7 @@
 add_library(skerry_formats_internals INTERFACE)
 target_include_directories(skerry_formats_internals INTERFACE src)
 target_compile_definitions(skerry_formats_internals
-                           INTERFACE SKERRY_HAS_LIBARCHIVE=$<BOOL:${LibArchive_FOUND}>)
+                           INTERFACE SKERRY_HAS_LIBARCHIVE=$<BOOL:${LibArchive_FOUND}> SKERRY_HAS_ZSTD=$<BOOL:${SKERRY_HAS_ZSTD}>)
 target_link_libraries(skerry_formats_internals INTERFACE fmt::fmt Threads::Threads ZLIB::ZLIB)
 
 # Each folder adds its sources with skerry_sources.

@@ -51,7 +51,16 @@ endif()
 
 find_package(LibArchive QUIET)
 if(NOT LibArchive_FOUND)
-  message(STATUS "Skerry: without libarchive-dev, zstd, xz, bzip2, tar and zip inputs will be refused")
+  message(STATUS "Skerry: without libarchive-dev, xz, bzip2, tar and zip inputs will be refused")
+endif()
+
+find_path(SKERRY_ZSTD_HEADERS zstd.h)
+find_library(SKERRY_ZSTD_LIBRARY zstd)
+set(SKERRY_HAS_ZSTD OFF)
+if(SKERRY_ZSTD_HEADERS AND SKERRY_ZSTD_LIBRARY)
+  set(SKERRY_HAS_ZSTD ON)
+else()
+  message(STATUS "Skerry: without libzstd-dev, zstd inputs will be refused")
 endif()
 
 if(SKERRY_PYTHON)

@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <array>
+#include <clocale>
 #include <filesystem>
 #include <limits>
 #include <new>
@@ -19,6 +20,23 @@ namespace {
 
 constexpr std::size_t packed_block_bytes = std::size_t{64} << 10;
 constexpr std::size_t most_members_listed = 12;
+
+// libarchive spells a member's name in the thread's locale, and has none for a name that it cannot.
+class utf8_locale {
+ public:
+  utf8_locale() = default;
+  utf8_locale(const utf8_locale&) = delete;
+  utf8_locale& operator=(const utf8_locale&) = delete;
+  ~utf8_locale() { uselocale(earlier_); }
+
+ private:
+  static locale_t utf8() {
+    static const auto made = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
+    return made;
+  }
+
+  locale_t earlier_ = uselocale(utf8());
+};
 
 // libarchive over a byte stream, which it reads once, front to back.
 class libarchive_source : public byte_source {
@@ -32,19 +50,24 @@ class libarchive_source : public byte_source {
 
   // Moves to the next regular file, and returns its path.
   std::optional<std::string> next_member() {
+    const utf8_locale for_names;
     for (archive_entry* entry = nullptr;;) {
       const int status = archive_read_next_header(archive_.get(), &entry);
       if (status == ARCHIVE_EOF) return std::nullopt;
       // A warning here is about a name that the locale cannot spell.
       if (status != ARCHIVE_WARN) check(status);
       const char* path = archive_entry_pathname(entry);
+      is_encrypted_ = archive_entry_is_encrypted(entry) != 0;
       if (archive_entry_filetype(entry) == AE_IFREG) return path ? path : "?";
     }
   }
 
   std::size_t read_some(std::span<char> into) override {
+    if (is_encrypted_)
+      fail("the " + kind_ + " archive is encrypted; unpack it first, with its password");
     const la_ssize_t count = archive_read_data(archive_.get(), into.data(), into.size());
     check(count);
+    if (count == 0 && kind_ == "bzip2") check_nothing_is_left();
     return count;
   }
 
@@ -53,13 +76,18 @@ class libarchive_source : public byte_source {
   [[noreturn]] void fail(const std::string& cause) const { throw input_error(file_, 0, cause); }
 
  private:
+  // libarchive ends quietly at anything that is not the whole start of another bzip2 stream.
+  void check_nothing_is_left() {
+    if (archive_filter_bytes(archive_.get(), -1) == supplied_ && packed_.peek(1).empty()) return;
+    fail("the bzip2 data is cut short or corrupt: other bytes follow its last whole stream");
+  }
+
   void enable_kind() {
     archive* const reader = archive_.get();
     if (kind_ == "tar") return check(archive_read_support_format_tar(reader));
     if (kind_ == "zip") return check(archive_read_support_format_zip_streamable(reader));
-    const int status = kind_ == "zstd" ? archive_read_support_filter_zstd(reader)
-                       : kind_ == "xz" ? archive_read_support_filter_xz(reader)
-                                       : archive_read_support_filter_bzip2(reader);
+    const int status = kind_ == "xz" ? archive_read_support_filter_xz(reader)
+                                     : archive_read_support_filter_bzip2(reader);
     if (status != ARCHIVE_OK) fail("this libarchive cannot read " + kind_ + "; unpack the file");
     archive_read_support_format_raw(reader);
     archive_read_support_format_empty(reader);
@@ -71,6 +99,7 @@ class libarchive_source : public byte_source {
     try {
       const std::string_view bytes = self.packed_.peek(packed_block_bytes);
       self.packed_.skip(bytes.size());
+      self.supplied_ += std::ssize(bytes);
       *block = bytes.data();
       return std::ssize(bytes);
     } catch (...) {
@@ -83,6 +112,11 @@ class libarchive_source : public byte_source {
     if (failure_below_) std::rethrow_exception(failure_below_);
     if (status >= 0) return;
     const char* reason = archive_error_string(archive_.get());
+    if (reason != nullptr && std::string_view(reason).starts_with("Unsupported ZIP compression")) {
+      fail(fmt::format(
+          "the zip archive is packed by {}, which Skerry does not read; unpack it first",
+          contains(reason, "deflation-64") ? "Deflate64" : "a method"));
+    }
     fail(fmt::format("the {} data is cut short or corrupt{}", kind_,
                      reason ? ": " + escaped(reason) : ""));
   }
@@ -90,6 +124,9 @@ class libarchive_source : public byte_source {
   byte_stream packed_;
   std::string file_;
   std::string kind_;
+  std::int64_t supplied_ = 0;
+  // Of the member at hand.
+  bool is_encrypted_ = false;
   std::exception_ptr failure_below_;
   std::unique_ptr<archive, int (*)(archive*)> archive_{archive_read_new(), archive_read_free};
 };

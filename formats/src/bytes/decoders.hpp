@@ -11,9 +11,13 @@ namespace skerry::detail {
 
 std::unique_ptr<byte_source> open_gzip(byte_stream packed, const std::string& file);
 
+#if SKERRY_HAS_ZSTD
+std::unique_ptr<byte_source> open_zstd(byte_stream packed, const std::string& file);
+#endif
+
 #if SKERRY_HAS_LIBARCHIVE
 
-// zstd, xz or bzip2, which `kind` names.
+// xz or bzip2, which `kind` names.
 std::unique_ptr<byte_source> open_compressed(byte_stream packed, const std::string& file,
                                              const std::string& kind);
 

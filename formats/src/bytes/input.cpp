@@ -59,6 +59,14 @@ void input::unpack(const std::string& packing) {
     content_ = byte_stream(open_gzip(std::move(content_), name()));
     return;
   }
+  if (packing == "zstd") {
+#if SKERRY_HAS_ZSTD
+    content_ = byte_stream(open_zstd(std::move(content_), name()));
+    return;
+#else
+    fail(0, "this is zstd data, and Skerry was built without libzstd; unpack it first");
+#endif
+  }
 #if SKERRY_HAS_LIBARCHIVE
   content_ = byte_stream(is_one_of(packing, {"tar", "zip"})
                              ? open_archive(std::move(content_), name(), packing, content_name_)

@@ -1,3 +1,4 @@
+#include "bytes/input.hpp"
 #include "packing.hpp"
 #include "support/files.hpp"
 
@@ -97,11 +98,42 @@ TEST(archive, refuses_a_member_that_is_cut_or_altered) {
   EXPECT_THAT(refusal(zip), HasSubstr("zip data"));
 }
 
+TEST(archive, refuses_a_cut_anywhere_in_a_second_stream) {
+  for (const char* filter : {"zstd", "xz", "bzip2"}) {
+    const std::string bytes = packed("raw", filter, {{"data", "1 2\n"}});
+    for (std::size_t size = 1; size < bytes.size(); ++size) {
+      EXPECT_THAT(refusal(bytes + bytes.substr(0, size)), HasSubstr("cut short")) << filter << size;
+    }
+  }
+}
+
+// A frame with a window of 2 GiB and one raw block.
+TEST(archive, reads_zstd_with_a_long_window) {
+  EXPECT_EQ(unpacked(std::string("\x28\xb5\x2f\xfd\x00\xa8\x21\x00\x00", 9) + "1 2\n"), "1 2\n");
+}
+
+// These change the flags, the method or the name in a zip's first header.
+TEST(archive, names_the_cause_of_a_zip_that_it_cannot_read) {
+  std::string zip = packed("zip", nullptr, {{"edges.txt", numbered_lines()}});
+  zip[8] = 9;
+  EXPECT_THAT(refusal(zip), HasSubstr("Deflate64"));
+  zip[8] = 8;
+  zip[6] |= 1;
+  EXPECT_THAT(refusal(zip), HasSubstr("encrypted"));
+}
+
+TEST(archive, knows_the_name_of_a_member_beyond_ascii) {
+  std::string zip = packed("zip", nullptr, {{"Z??rich/netz.graph", "2 1\n2\n1\n"}});
+  zip.replace(zip.find("??"), 2, "\u00fc");
+  zip[7] |= 8;
+  EXPECT_EQ(detail::input(filled_pipe(zip).path()).content_name(), "netz.graph");
+}
+
 #else
 
 TEST(archive, is_refused_by_name_without_libarchive) {
-  EXPECT_THAT(refusal_of([] { content_of(filled_pipe("\x28\xb5\x2f\xfd").path()); }),
-              AllOf(HasSubstr("zstd"), HasSubstr("without libarchive")));
+  EXPECT_THAT(refusal_of([] { content_of(filled_pipe("BZh91AY&SY").path()); }),
+              AllOf(HasSubstr("bzip2"), HasSubstr("without libarchive")));
 }
 
 #endif
