@@ -4,6 +4,7 @@ import gc
 
 import numpy as np
 import pytest
+import scipy.sparse
 import skerry
 from problems import assert_close, numbers, tidy_matrix, untidy_matrix
 
@@ -130,3 +131,46 @@ def test_matrices_whose_values_only_start_at_one_address_differ(host, rng, matri
     transposed = second.T
     transposed.data = second.data
     check(host, host.chain([first, transposed]), first, second.copy())
+
+
+def test_views_of_the_same_coo_arrays_with_different_lengths_are_two_matrices():
+    data, places = np.array([2.0, 3.0, 5.0]), np.arange(3, dtype=np.int32)
+    whole, part = (
+        scipy.sparse.coo_array((data[:n], (places[:n], places[:n])), shape=(3, 3)) for n in (3, 2)
+    )
+    assert (skerry.Chain([whole, part]) @ np.ones(3)).tolist() == [4, 9, 0]
+
+
+@pytest.mark.parametrize("form", ["csr", "csc", "coo", "bsr", "dia", "lil", "dok"])
+def test_a_transpose_is_never_left_behind(rng, form):
+    b = tidy_matrix(rng, 12, 8).asformat(form)
+    chain = skerry.Chain([b.T, b])
+    chain.update_values()
+    b *= 10
+    if form in ("csr", "csc", "coo"):
+        chain.update_values()
+    else:
+        with pytest.raises(skerry.InputError, match="give update_values the matrices"):
+            chain.update_values()
+        chain.update_values([b.T, b])
+    x = numbers(rng, 12)
+    assert_close(chain @ x, b @ (b.T @ x))
+
+
+@pytest.mark.parametrize("dtype", [None, np.complex128])
+@pytest.mark.parametrize("layout", ["auto", "tiles", "offset_lists", "power_law"])
+def test_a_borrowed_matrix_may_be_sorted_in_place(device, rng, matrix, layout, dtype):
+    backwards = matrix.copy()
+    for first, last in zip(matrix.indptr, matrix.indptr[1:], strict=False):
+        for items in backwards.indices, backwards.data:
+            items[first:last] = items[first:last][::-1].copy()
+    borrowed = device.matrix(backwards)
+    chain = device.chain(and_back(device, borrowed), layout=layout, dtype=dtype)
+    parts = device.parts(borrowed)
+    device.fill(parts["indices"], matrix.indices)
+    device.fill(parts["values"], matrix.data)
+    x = numbers(rng, COLUMNS)
+    expected = matrix.T @ (matrix @ x)
+    assert_close(device.host(chain @ device.array(x)), expected)
+    chain.update_values()
+    assert_close(device.host(chain @ device.array(x)), expected)

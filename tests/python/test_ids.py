@@ -52,8 +52,31 @@ def test_whole_numbers(place, rng):
     ends = numbered(rng, 20_000)
     found = skerry.connected_components(*map(place.array, ends), backend=place.backend)
     assert_components(found, *components_of_ids(*ends), place.host)
-    count, labels = found
-    assert count == found.count and labels is found.labels
+
+
+def test_only_labels_that_are_indexed_by_id_unpack_as_scipys():
+    count, labels = skerry.connected_components([0, 2], [1, 3])
+    assert (count, labels.tolist()) == (2, [0, 0, 1, 1])
+    for ends in ([0, 5], [1, 6]), (["a"], ["b"]):
+        with pytest.raises(TypeError, match="indexed by id"):
+            count, labels = skerry.connected_components(*ends)
+
+
+def test_an_empty_id_is_refused_as_in_a_file():
+    with pytest.raises(skerry.InputError, match="targets has 2 empty ids, the first in row 1"):
+        skerry.connected_components(["a", "b", "c"], ["x", "", ""])
+
+
+def test_missing_weights_get_the_commands_warning(place):
+    ends, weights = map(place.array, ([1, 2], [2, 3])), place.array([np.nan, 1.0])
+    with pytest.warns(skerry.ReadWarning, match="dropped 1 row with a missing or NaN weight"):
+        found = skerry.connected_components(*ends, weights=weights, threshold=0.5)
+    assert place.host(found.labels).tolist() == [0, 1, 1]
+
+
+def test_weights_that_nothing_uses_are_refused():
+    with pytest.raises(skerry.InputError, match="no use"):
+        skerry.connected_components([1], [2], weights=[0.5])
 
 
 @pytest.mark.parametrize("ids", [numbered, named])

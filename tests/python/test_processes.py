@@ -1,5 +1,6 @@
 """What a process may do around Skerry's threads."""
 
+import os
 import subprocess
 import sys
 
@@ -34,3 +35,21 @@ def test_the_process_ends_cleanly_while_a_daemon_thread_multiplies():
         "busy.wait()"
     )
     assert (result.returncode, result.stderr) == (0, "")
+
+
+# libgomp binds the thread that loads it, as it does in a program that imports PyTorch.
+def test_threads_spread_out_beside_an_openmp_runtime_that_binds():
+    script = """if True:
+        import ctypes, os, time
+        cores = os.sched_getaffinity(0)
+        import numpy as np, skerry
+        ctypes.CDLL("libgomp.so.1", ctypes.RTLD_GLOBAL)
+        assert len(os.sched_getaffinity(0)) == 1
+        before = set(os.listdir("/proc/self/task"))
+        skerry.histogram(np.zeros(1 << 22), threads=2)
+        (helper,) = set(os.listdir("/proc/self/task")) - before
+        while os.sched_getaffinity(int(helper)) != cores:
+            time.sleep(0.01)
+    """
+    bound = os.environ | {"OMP_PROC_BIND": "true", "OMP_PLACES": "threads"}
+    subprocess.run([sys.executable, "-c", script], env=bound, check=True, timeout=120)

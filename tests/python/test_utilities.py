@@ -131,3 +131,23 @@ def test_what_has_no_runs_is_refused():
         skerry.rle_encode(np.ones((2, 2)))
     with pytest.raises(TypeError, match="whole numbers"):
         skerry.rle_decode([1], [1.5])
+
+
+@pytest.mark.parametrize("base", [2**53 - 4, 2**62, -(2**63)])
+def test_whole_edges_past_2_to_the_53_are_exact(place, rng, base):
+    values, edges = base + rng.integers(0, 12, 500), base + np.array([1, 2, 2, 3, 4])
+    weights = rng.integers(0, 9, 500).astype(float)
+    for given in None, weights:
+        placed = None if given is None else place.array(given)
+        found = skerry.histogram(place.array(values), edges, weights=placed, backend=place.backend)
+        expected = np.histogram(values, edges, weights=given)
+        assert [place.host(each).tolist() for each in found] == [e.tolist() for e in expected]
+
+
+@pytest.mark.parametrize("limits", [None, (-1.1, 2.3)])
+@pytest.mark.parametrize("bins", [1, 7, 100])
+def test_float16_is_binned_as_by_numpy(place, rng, bins, limits):
+    values = rng.normal(size=5000).astype(np.float16)
+    found = skerry.histogram(place.array(values), bins, limits, backend=place.backend)
+    for actual, expected in zip(found, np.histogram(values, bins, limits), strict=True):
+        np.testing.assert_array_equal(place.host(actual), expected, strict=True)

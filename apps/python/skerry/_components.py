@@ -1,6 +1,7 @@
 """Connected components of matrices, columns of ids and files."""
 
 import os
+import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
@@ -12,7 +13,7 @@ from numpy.typing import NDArray
 from . import _core
 from ._arrays import HOST, Array, Library, library_of, pairs_of, real_numbers, vector
 from ._backends import BackendName, after, backend_for
-from ._errors import InputError
+from ._errors import InputError, ReadWarning
 from ._files import Path, ReadOptions, id_array, reading
 from ._ids import Texts, id_column, number_pairs
 from ._matrices import (
@@ -30,7 +31,10 @@ _Found = tuple[NDArray[Any] | list[str], list[NDArray[Any]]]
 
 @dataclass(frozen=True, eq=False)
 class Components:
-    """The components of a graph whose vertices have ids. It unpacks as `count, labels`."""
+    """The components of a graph whose vertices have ids.
+
+    Where the ids are 0 to n - 1, it unpacks as SciPy's `count, labels`.
+    """
 
     ids: Array
     """Every vertex, in id order: whole numbers if all are, and otherwise `str` objects."""
@@ -47,6 +51,14 @@ class Components:
         return len(self.sizes)
 
     def __iter__(self) -> Iterator[Any]:
+        ids = self.ids
+        if len(ids) > 0 and (
+            ids.dtype == object or (int(ids[0]), int(ids[-1])) != (0, len(ids) - 1)
+        ):
+            raise TypeError(
+                "the ids are not 0 to n - 1, so the labels cannot be indexed by id as SciPy's can; "
+                "use .count, .ids and .labels"
+            )
         return iter((self.count, self.labels))
 
 
@@ -96,7 +108,12 @@ def _of_columns(
         weights = vector(library, weights, "weights")
         if (dtype := library.dtype(weights)).kind == "f" and dtype.itemsize < 8:
             thresholds = np.array(thresholds, dtype).tolist()  # As `weights >= 0.7` compares.
-        weights = library.export(real_numbers(library, weights, "weights"))
+        weights = real_numbers(library, weights, "weights")
+        if missing := int((weights != weights).sum()):
+            rows = f"{missing} row{'' if missing == 1 else 's'}"
+            message = f"dropped {rows} with a missing or NaN weight; their ids stay vertices"
+            warnings.warn(message, ReadWarning, stacklevel=3)
+        weights = library.export(weights)
     if isinstance(firsts, Texts) and isinstance(seconds, Texts):
         return _core.label_texts(on, firsts, seconds, weights, thresholds)
     if isinstance(firsts, Texts) or isinstance(seconds, Texts):
@@ -209,6 +226,9 @@ def connected_components(
         return _of_matrix(graph, backend, threads)
     if levels and weights is None and options.get("weight") is None:
         raise InputError("a threshold needs weights, or the weight column of a file")
+
+    if not levels and (weights is not None or options.get("weight") is not None):
+        raise InputError("weights have no use without a threshold")
 
     library = library_of(graph)
     if paths is not None:

@@ -18,6 +18,16 @@ class Texts(NamedTuple):
     data: NDArray[np.uint8]
 
 
+def _cast(items: Any, wanted: Any) -> Any:
+    import pyarrow as pa
+
+    try:
+        return items.cast(wanted)
+    except pa.ArrowNotImplementedError:
+        # Before version 18, pyarrow cannot cast the string views that polars gives.
+        return pa.array(items.to_pylist(), wanted)
+
+
 def _from_arrow(column: Any, name: str) -> Array | Texts:
     """Takes text as it lies in Arrow's buffers, with no Python object for each id."""
     import pyarrow as pa
@@ -30,13 +40,13 @@ def _from_arrow(column: Any, name: str) -> Array | Texts:
             pa.large_string() if "string" in str(column.type.value_type) else column.type.value_type
         )
         column = pa.chunked_array(
-            [c.dictionary.cast(values).take(c.indices) for c in column.chunks], values
+            [_cast(c.dictionary, values).take(c.indices) for c in column.chunks], values
         )
     if column.null_count > 0:
         raise InputError(f"{name} has {column.null_count} missing ids")
-    if column.type not in (pa.string(), pa.large_string(), pa.string_view()) or len(column) == 0:
+    if str(column.type) not in ("string", "large_string", "string_view") or len(column) == 0:
         return column.to_numpy()
-    texts = column.cast(pa.large_string()).combine_chunks()
+    texts = pa.concat_arrays([_cast(chunk, pa.large_string()) for chunk in column.chunks])
     _, offsets, data = texts.buffers()
     return Texts(
         np.frombuffer(offsets, np.int64, len(texts) + 1, 8 * texts.offset),
@@ -46,6 +56,13 @@ def _from_arrow(column: Any, name: str) -> Array | Texts:
 
 def id_column(library: Library, column: Any, name: str) -> Array | Texts:
     """Whole numbers, or text."""
+    ids = _any_column(library, column, name)
+    if isinstance(ids, Texts) and len(empty := np.flatnonzero(np.diff(ids.offsets) == 0)) > 0:
+        raise InputError(f"{name} has {len(empty)} empty ids, the first in row {empty[0]}")
+    return ids
+
+
+def _any_column(library: Library, column: Any, name: str) -> Array | Texts:
     is_arrow = hasattr(column, "__arrow_c_stream__") or hasattr(column, "__arrow_c_array__")
     if (
         is_arrow

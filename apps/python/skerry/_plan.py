@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from itertools import combinations
 
 import numpy as np
 from numpy.typing import DTypeLike
 
 from . import _core
-from ._arrays import Array, DType, library_of
+from ._arrays import Array, DType, Library, library_of
 from ._backends import after
 from ._errors import InputError
 from ._matrices import Compressed, Matrix, compressed, is_sparse
@@ -23,7 +24,8 @@ def _compress_each_once(matrices: list[Matrix]) -> list[Compressed]:
         key: object = id(matrix)
         if getattr(matrix, "format", None) == "coo" and matrix.ndim == 2:
             arrays = matrix.data, matrix.row, matrix.col
-            values, rows, columns = map(library_of(matrix.data).location, arrays)
+            place = library_of(matrix.data).location
+            values, rows, columns = ((place(a), a.shape, a.dtype) for a in arrays)
             key = values, rows, columns, matrix.shape
             if mirror := done.get((values, columns, rows, matrix.shape[::-1])):
                 done.setdefault(key, replace(mirror, transposed=not mirror.transposed))
@@ -69,18 +71,59 @@ class _Held:
     values: Array
     # Otherwise they are the caller's, and must not be overwritten.
     owns_values: bool
+    # Their owner may sort borrowed indices in place, which comparing them cannot show.
+    borrowed_checksum: int | None
 
     def has_pattern_of(self, matrix: Compressed) -> bool:
         pairs = (self.offsets, matrix.offsets), (self.indices, matrix.indices)
-        return len(self.values) == len(matrix.values) and all(
-            old is new or (len(old) == len(new) and bool((old == new).all())) for old, new in pairs
+        return (
+            len(self.values) == len(matrix.values)
+            and all(
+                old is new or (len(old) == len(new) and bool((old == new).all()))
+                for old, new in pairs
+            )
+            and (
+                self.borrowed_checksum is None
+                or self.borrowed_checksum == _checksum(matrix.library, matrix.indices)
+            )
         )
+
+    def is_unchanged_in(self, matrix: Compressed) -> bool:
+        """Of a matrix on the host."""
+        values = matrix.library.convert(matrix.values, self.values.dtype)
+        return self.has_pattern_of(matrix) and np.array_equal(self.values, values, equal_nan=True)
+
+
+def _checksum(library: Library, indices: Array) -> int:
+    """The sum of each index times its place, which any step of sorting makes larger."""
+    step = 1 << 24
+    pieces = ((first, indices[first : first + step]) for first in range(0, len(indices), step))
+    return sum(int((library.arange(first, first + len(p)) * p).sum()) for first, p in pieces)
+
+
+def _mirror_images(matrices: list[Compressed], held: list[_Held]) -> list[tuple[int, int]]:
+    """The pairs of held matrices on the host that are each other's transposes."""
+    from scipy.sparse import csr_array
+
+    def whole(i: int) -> Matrix:
+        arrays = held[i].values, held[i].indices, held[i].offsets
+        return csr_array(arrays, shape=(matrices[i].rows, matrices[i].columns), copy=True)
+
+    return [
+        (i, j)
+        for (i, a), (j, b) in combinations(enumerate(matrices), 2)
+        if (a.rows, a.columns) == (b.columns, b.rows)
+        and np.count_nonzero(held[i].values) == np.count_nonzero(held[j].values)
+        and (np.isnan((difference := whole(i) - whole(j).T).data) | (difference.data == 0)).all()
+    ]
 
 
 class Plan:
     core: _core.Chain
     _factors: Factors
     _held: list[_Held]
+    # Found at the first update that needs them.
+    _mirrors: list[tuple[int, int]] | None = None
 
     def __init__(
         self,
@@ -108,6 +151,10 @@ class Plan:
                 "a matrix has new arrays, and its transpose in the chain has the old; "
                 "give update_values the matrices"
             )
+        if matrices is not None:
+            self._mirrors = None
+        elif library.device is None:
+            self._refuse_stale_transpose(new)
         pairs = list(zip(self._held, new.distinct, strict=False))
         moved = [
             (held, each)
@@ -123,6 +170,18 @@ class Plan:
         self.core.update_values()
         self._factors = new
 
+    def _refuse_stale_transpose(self, new: Factors) -> None:
+        """In BSR, DIA, LIL and DOK, `b.T` is a copy that does not follow a change to `b`."""
+        if self._mirrors is None:
+            self._mirrors = _mirror_images(self._factors.distinct, self._held)
+        for pair in self._mirrors:
+            first, second = (self._held[i].is_unchanged_in(new.distinct[i]) for i in pair)
+            if first != second:
+                raise InputError(
+                    "a matrix has changed, and its transpose in the chain is a copy that has not; "
+                    "give update_values the matrices"
+                )
+
     def _make(self, factors: Factors, copy_values: bool) -> None:
         library = factors.library
         # SciPy rearranges all three arrays in place, in calls as innocent as `max`.
@@ -130,8 +189,11 @@ class Plan:
         held, exported = [], []
         for each in factors.distinct:
             values = library.convert(each.values, self._dtype, copy_values or on_host)
-            offsets, indices = each.pattern(copy=on_host)
-            held.append(_Held(offsets, indices, values, values is not each.values))
+            owns_values = values is not each.values
+            # A copy of the values would not follow a sort of borrowed indices.
+            offsets, indices = each.pattern(copy=owns_values)
+            checksum = _checksum(library, indices) if indices is each.indices else None
+            held.append(_Held(offsets, indices, values, owns_values, checksum))
             export = library.export
             exported.append(
                 (each.rows, each.columns, export(offsets), export(indices), export(values))

@@ -42,20 +42,58 @@ def histogram(
         weights = library.export(weights.reshape(-1))
     if range is not None and len(range) != 2:
         raise InputError("range must be two numbers")
-    count, edges = 0, None
-    if isinstance(bins, int | np.integer):
-        count = operator.index(bins)
-    else:
-        edges = real_numbers(HOST, bins if library_of(bins) is HOST else bins.tolist(), "bins")  # type: ignore[union-attr]
-        edges = vector(HOST, edges, "bins")
     counted = np.dtype(_WIDER.get(dtype.name, dtype.name))
-    items = library.export(library.convert(values, counted).reshape(-1))
-    on = after(library, backend_for(library, backend, threads))
-    limits = None if range is None else (float(range[0]), float(range[1]))
-    counts, used = _core.histogram(on, items, count, limits, edges, weights)
-    if counted == np.float32 and edges is None:
-        used = used.astype(np.float32)
-    return library.adopt(plainly_typed(counts)), library.adopt(used)
+    items = library.convert(values, counted).reshape(-1)
+    on = backend_for(library, backend, threads)
+
+    def count(items: Array, bins: int, edges: Array | None = None) -> tuple[Array, Array]:
+        limits = None if range is None else (float(range[0]), float(range[1]))
+        doubles = None if edges is None else real_numbers(HOST, edges, "bins")
+        exported = library.export(items)
+        return _core.histogram(after(library, on), exported, bins, limits, doubles, weights)
+
+    if not isinstance(bins, int | np.integer):
+        edges = vector(HOST, bins if library_of(bins) is HOST else bins.tolist(), "bins").copy()  # type: ignore[union-attr]
+        common = (
+            np.promote_types(dtype, edges.dtype) if edges.dtype.kind in "iu" else np.dtype(float)
+        )
+        if (
+            common.kind in "iu"
+            and len(edges) > 1
+            and max(-int(edges.min()), int(edges.max())) >= 2**53
+        ):
+            items = _bin_numbers(library, library.convert(items, common), edges.astype(common))
+            counts, _ = count(items, 0, np.arange(len(edges)) + 0.5)
+        else:
+            counts, _ = count(items, 0, edges)
+    elif dtype == np.float16:
+        edges = _half_edges(items, operator.index(bins), range)
+        counts, _ = count(items, 0, edges)
+    else:
+        counts, edges = count(items, operator.index(bins))
+        edges = edges.astype(np.float32) if counted == np.float32 else edges
+    return library.adopt(plainly_typed(counts)), library.adopt(edges)
+
+
+def _bin_numbers(library: Library, items: Array, edges: Array) -> Array:
+    """Each item's bin, from 1. The core compares doubles, which cannot tell such edges apart."""
+    if (edges[1:] < edges[:-1]).any():
+        raise InputError("edges must not fall")
+    rising = library.adopt(edges)
+    numbers = library.count_at_most(rising, items)
+    numbers[items == rising[-1]] = len(edges) - 1
+    return library.convert(numbers, np.int64)
+
+
+def _half_edges(items: Array, bins: int, range: tuple[float, float] | None) -> Array:
+    """NumPy works out the edges of float16 values in float16."""
+    finite = items[abs(items) < np.inf] if range is None else items[:0]
+    extent = [float(finite.min()), float(finite.max())] if len(finite) > 0 else []
+    try:
+        with np.errstate(over="ignore", invalid="ignore"):
+            return np.histogram_bin_edges(np.array(extent, np.float16), bins, range)
+    except ValueError as failure:
+        raise InputError(str(failure)) from None
 
 
 def _symbols(library: Library, items: Array, name: str) -> Array:
