@@ -3,7 +3,6 @@
 #include "ccomp-mpi/input.hpp"
 #include "ccomp-mpi/rows.hpp"
 #include "ccomp-mpi/verify.hpp"
-#include "ccomp/id_csv.hpp"
 #include "ccomp/outputs.hpp"
 #include "common/mpi/ranks.hpp"
 #include "common/text.hpp"
@@ -29,6 +28,7 @@ class job {
 
   void run() {
     const input_summary input = read_shares(chosen_, graph_);
+    if (outputs_) outputs_->check_labels_follow_rows(input.edges);
     const double read_ms = app::elapsed_ms();
     for (std::size_t i = 0; i < chosen_.partitions(); ++i) sizes_.push_back(graph_.sizes(i));
     if (input.stated_vertices) {
@@ -67,9 +67,8 @@ class job {
 
   void write(const detail::distributed_labels& labels) {
     detail::output_file* const file = outputs_ ? (*outputs_)[output::labels] : nullptr;
-    const std::string formula =
-        gather_rows(chosen_, all_, labels, [&](std::string_view text) { file->write(text); });
-    if (file != nullptr && !formula.empty()) warn_of_formula(chosen_, *file, formula);
+    gather_rows(chosen_, chosen_.formulas, all_, labels,
+                [&](std::string_view text) { file->write(text); });
   }
 
   double started_ms_ = app::elapsed_ms();

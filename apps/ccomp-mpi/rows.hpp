@@ -7,10 +7,9 @@
 
 namespace skerry::ccomp {
 
-// Collective. Calls `take` on rank 0 with the text in pieces, header first. Returns the first id
-// that a spreadsheet might run, or an empty string.
-std::string gather_rows(const options& chosen, const detail::team& all,
-                        const detail::distributed_labels& labels,
-                        const std::function<void(std::string_view)>& take);
+// Collective. Calls `take` on rank 0 with the text in pieces, header first.
+void gather_rows(const options& chosen, formula_ids formulas, const detail::team& all,
+                 const detail::distributed_labels& labels,
+                 const std::function<void(std::string_view)>& take);
 
 }  // namespace skerry::ccomp

@@ -22,10 +22,10 @@ expectation of_generated(const options& chosen, const std::string& spec) {
   const auto labels =
       oracles::boost_components(datasets::generate_graph(host, spec, chosen.seed).borrow());
   expectation expected{{size_distribution(host, labels)}, {}};
-  expected.text.append(detail::label_header(chosen.layout));
-  for (std::size_t vertex = 0; vertex < labels.size(); ++vertex) {
-    expected.text.append(vertex, ',', labels[vertex], '\n');
-  }
+  const auto table = label_table(chosen, formula_ids::exact);
+  expected.text.append(table.header());
+  detail::table_writer::rows rows(table, expected.text);
+  for (std::size_t vertex = 0; vertex < labels.size(); ++vertex) rows.add(vertex, labels[vertex]);
   return expected;
 }
 
@@ -37,8 +37,10 @@ expectation of_files(options chosen) {
   job.solve(host);
   expectation expected{job.sizes(), {}, job.agrees_with_boost()};
   const detail::id_labels& labels = job.sorted(detail::table_after_sort::freed);
-  expected.text.append(detail::label_header(chosen.layout));
-  id_rows(chosen, label_rows(labels)).format(0, labels.rows(), expected.text);
+  const auto table = label_table(chosen, formula_ids::exact);
+  expected.text.append(table.header());
+  detail::table_writer::rows rows(table, expected.text);
+  label_rows(labels)(0, labels.rows(), rows);
   return expected;
 }
 
@@ -53,7 +55,7 @@ bool ranks_agree_with_boost(const options& chosen, const detail::team& all,
   }
   bool agrees = expected.is_boosts && sizes == expected.sizes;
   std::string_view rest = expected.text.text();
-  gather_rows(chosen, all, labels, [&](std::string_view piece) {
+  gather_rows(chosen, formula_ids::exact, all, labels, [&](std::string_view piece) {
     agrees = agrees && rest.starts_with(piece);
     if (agrees) rest.remove_prefix(piece.size());
   });

@@ -1,7 +1,8 @@
 #include "ccomp/earlier.hpp"
 
-#include "ccomp/id_csv.hpp"
 #include "common/text.hpp"
+
+#include <skerry/formats/detail/table_writer.hpp>
 
 #include <fmt/core.h>
 
@@ -51,17 +52,19 @@ std::int64_t earlier_components::write_merges(detail::output_file& file,
   merges.erase(std::ranges::unique(merges).begin(), merges.end());
 
   const bool several = thresholds.size() > 1;
-  file.write(several ? "old,new,threshold\n" : "old,new\n");
-  write_id_rows(
-      chosen_, file, std::ssize(merges), [&](std::int64_t first, std::int64_t last, id_csv& csv) {
-        for (const auto& [place, partition] : std::span(merges).subspan(first, last - first)) {
-          csv.append_id(ids.id_at(place));
-          csv.append(',');
-          csv.append_id(ids.id_at(ids.component_of(place, partition)));
-          if (several) csv.append(',', detail::threshold_text(thresholds[partition]));
-          csv.append('\n');
-        }
-      });
+  std::vector<std::string> columns{"old", "new"};
+  if (several) columns.emplace_back("threshold");
+  detail::table_writer(file.path(), columns, chosen_.formulas)
+      .write(
+          chosen_.common.host(), file, std::ssize(merges),
+          [&](std::int64_t first, std::int64_t last, auto& rows) {
+            for (const auto& [place, partition] : std::span(merges).subspan(first, last - first)) {
+              const detail::vertex_id now = ids.id_at(ids.component_of(place, partition));
+              several
+                  ? rows.add(ids.id_at(place), now, detail::threshold_text(thresholds[partition]))
+                  : rows.add(ids.id_at(place), now);
+            }
+          });
   return std::ssize(merges);
 }
 

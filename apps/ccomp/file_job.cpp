@@ -126,8 +126,12 @@ void file_job::write(const any_backend& on, outputs& files) {
     report["merges"] = merges;
     files.describe(output::merges, app::counted(merges, "new name", "new names"));
   }
-  if (auto* file = files[output::labels])
-    write_labels(chosen_, *file, sorted(table_after_sort::freed));
+  if (auto* file = files[output::labels]) {
+    files.check_labels_follow_rows(summary_.edges);
+    const detail::id_labels& labels = sorted(table_after_sort::freed);
+    label_table(chosen_, chosen_.formulas)
+        .write(chosen_.common.host(), *file, labels.rows(), label_rows(labels));
+  }
   files.finish(report, sizes_);
 }
 

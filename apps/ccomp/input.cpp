@@ -85,10 +85,14 @@ bool has_side_as_text(const detail::id_batch& batch) {
 }  // namespace
 
 graph_input::graph_input(const options& chosen) : chosen_(chosen) {
-  if (chosen.previous) previous_.emplace(*chosen.previous, chosen.layout, chosen.reading);
+  if (chosen.previous)
+    previous_.emplace(
+        *chosen.previous,
+        detail::label_layout{chosen.layout.thresholds, chosen.formulas != formula_ids::refuse},
+        chosen.reading);
   if (!chosen.largest) return;
   for (const std::string& file : chosen.files) spooled_.emplace_back(file);
-  detail::check_same_form(spooled_, chosen.reading);
+  detail::check_copyable(spooled_, chosen.reading, *chosen.largest);
 }
 
 input_summary graph_input::read(const graph_sink& sink) {
@@ -140,6 +144,12 @@ graph_input::edge_files graph_input::files_for(const detail::graph_read_options&
     };
   };
   const auto summarise = [&](std::size_t i, const detail::graph_file_summary& summary) {
+    if (const auto& text = chosen_.comma_threshold; text && summary.has_decimal_comma) {
+      throw usage_error(
+          fmt::format("{} has decimal commas, so --threshold {} may be one number or several; "
+                      "write each with a decimal point",
+                      chosen_.files[i], *text));
+    }
     sink.declare(summary.declared);
     if (sink.end_file) sink.end_file();
     detail::warn_of_missing_weights(reading, chosen_.files[i], summary,

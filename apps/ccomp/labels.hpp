@@ -1,35 +1,24 @@
-// Writes `--labels`: CSV with a row for each vertex and a column for each threshold.
+// Writes `--labels`: a row for each vertex and a column for each threshold.
 #pragma once
 
-#include "ccomp/id_csv.hpp"
+#include "ccomp/options.hpp"
 
 #include <skerry/detail/id_labels.hpp>
-#include <skerry/formats/detail/output_file.hpp>
+#include <skerry/formats/detail/table_writer.hpp>
 
 namespace skerry::ccomp {
 
 // It borrows `labels`, which are visited as `id_labels` are.
 template <class Labels>
-row_formatter label_rows(const Labels& labels) {
-  using detail::vertex_id;
-  return [&labels](std::int64_t first, std::int64_t last, id_csv& csv) {
-    labels.visit(first, last, [&](const vertex_id& vertex, std::span<const vertex_id> components) {
-      csv.append_id(vertex);
-      for (const vertex_id& component : components) {
-        csv.append(',');
-        csv.append_id(component);
-      }
-      csv.append('\n');
-    });
+detail::table_writer::row_source label_rows(const Labels& labels) {
+  return [&labels](std::int64_t first, std::int64_t last, detail::table_writer::rows& rows) {
+    labels.visit(first, last,
+                 [&](const auto& vertex, auto components) { rows.add(vertex, components); });
   };
 }
 
-// Neither commits the file.
-
-void write_labels(const options& chosen, detail::output_file& file,
-                  const detail::id_labels& labels);
-// For a generated graph, whose ids are its vertex numbers.
-void write_labels(const options& chosen, detail::output_file& file,
-                  view<const vertex_t, cpu> labels);
+inline detail::table_writer label_table(const options& chosen, formula_ids formulas) {
+  return {chosen.labels.value_or(""), detail::label_header(chosen.layout), formulas};
+}
 
 }  // namespace skerry::ccomp

@@ -29,6 +29,9 @@ std::int64_t write_largest(const options& chosen, std::span<const detail::spoole
     inside[number] = labels[number] == label;
 
   const auto& thresholds = chosen.layout.thresholds;
+  const bool refuses_formulas =
+      chosen.formulas == formula_ids::refuse &&
+      (detail::has_extension(file.path(), ".csv") || detail::has_extension(file.path(), ".tsv"));
   const auto filter = [&](const detail::id_batch& batch, std::span<std::uint8_t> keep) {
     graph.number(batch, [&](const detail::numbered_edges& piece) {
       for (std::size_t i = 0; i < piece.graph.edges.size(); ++i) {
@@ -38,6 +41,12 @@ std::int64_t write_largest(const options& chosen, std::span<const detail::spoole
                                 (thresholds.empty() || piece.weights[i] >= thresholds.front());
       }
     });
+    for (std::size_t i = 0; refuses_formulas && i < batch.kinds.size(); ++i) {
+      if (keep[i / 2] == 0 || !is_formula(batch.id(i))) continue;
+      throw input_error(file.name(), 0,
+                        "a spreadsheet would run the id '" + text_of(batch.id(i)) +
+                            "' as a formula; pass --exact-ids to copy its lines as they are");
+    }
   };
   return detail::copy_edges(files, chosen.reading, size, filter, file);
 }

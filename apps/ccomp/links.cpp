@@ -1,9 +1,9 @@
 #include "ccomp/links.hpp"
 
-#include "ccomp/id_csv.hpp"
 #include "common/text.hpp"
 
 #include <skerry/detail/forest_path.hpp>
+#include <skerry/formats/detail/table_writer.hpp>
 
 #include <fmt/core.h>
 
@@ -82,18 +82,17 @@ void links::explain(const std::pair<std::string, std::string>& typed_ids, detail
 
 void links::write(detail::output_file& file) const {
   const bool weighted = chosen_.reading.weight.has_value();
-  file.write(weighted ? "source,target,weight\n" : "source,target\n");
-  write_id_rows(chosen_, file, std::ssize(forest_),
-                [&](std::int64_t first, std::int64_t last, id_csv& csv) {
-                  for (const ranked_edge& each : std::span(forest_).subspan(first, last - first)) {
-                    csv.append_id(ids_.id_at(each.ends.source));
-                    csv.append(',');
-                    csv.append_id(ids_.id_at(each.ends.target));
-                    if (weighted) csv.append(',');
-                    if (weighted && !std::isnan(each.weight)) csv.append(each.weight);
-                    csv.append('\n');
-                  }
-                });
+  std::vector<std::string> columns{"source", "target"};
+  if (weighted) columns.emplace_back("weight");
+  detail::table_writer(file.path(), columns, chosen_.formulas)
+      .write(chosen_.common.host(), file, std::ssize(forest_),
+             [&](std::int64_t first, std::int64_t last, auto& rows) {
+               for (const ranked_edge& each : std::span(forest_).subspan(first, last - first)) {
+                 const detail::vertex_id source = ids_.id_at(each.ends.source);
+                 const detail::vertex_id target = ids_.id_at(each.ends.target);
+                 weighted ? rows.add(source, target, each.weight) : rows.add(source, target);
+               }
+             });
 }
 
 }  // namespace skerry::ccomp

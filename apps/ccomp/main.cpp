@@ -84,7 +84,13 @@ class job {
     report_runs(report, edges, result.run_ms);
     if (chosen_.common.verify)
       report_verification(report, agrees_with_boost(graph.borrow(), result.labels));
-    if (auto* file = outputs_[output::labels]) write_labels(chosen_, *file, result.labels);
+    if (auto* file = outputs_[output::labels]) {
+      label_table(chosen_, chosen_.formulas)
+          .write(chosen_.common.host(), *file, graph.vertices,
+                 [&](std::int64_t vertex, std::int64_t last, auto& rows) {
+                   for (; vertex < last; ++vertex) rows.add(vertex, result.labels[vertex]);
+                 });
+    }
     outputs_.finish(report, {result.sizes});
   }
 

@@ -5,7 +5,6 @@
 
 #include <cmath>
 #include <filesystem>
-#include <map>
 #include <ranges>
 
 namespace skerry::ccomp {
@@ -33,6 +32,18 @@ std::vector<double> parse_thresholds(const std::string& list) {
   return thresholds;
 }
 
+// Whether two whole numbers follow each other, as in `0,8`.
+bool may_have_decimal_comma(const std::string& list) {
+  bool follows_whole = false;
+  for (const auto part : std::views::split(list, ',')) {
+    const std::string_view text(part.begin(), part.end());
+    if (follows_whole && text.find_first_not_of("0123456789") == std::string_view::npos)
+      return true;
+    follows_whole = text.find_first_of(".eE") == std::string_view::npos;
+  }
+  return false;
+}
+
 CLI::Option* add_file(CLI::App& command, const std::string& flag, std::optional<std::string>& path,
                       const std::string& help) {
   return command.add_option(flag, path, help)->type_name("FILE");
@@ -50,10 +61,8 @@ std::vector<CLI::Option*> add_job_flags(CLI::App& command, options& chosen) {
   add_file(command, "--plot", chosen.plot, "The sizes as SVG, with logarithmic axes")
       ->type_name("FILE.svg")
       ->group(writing);
-  command
-      .add_flag("--spreadsheet", chosen.layout.guarded,
-                "In CSV, put an apostrophe before ids that a spreadsheet would run")
-      ->group(writing);
+  for (CLI::Option* flag : app::add_formula_flags(command, chosen.formulas)) flag->group(writing);
+  app::add_force_flag(command, chosen.force)->group(writing);
   return {
       add_file(command, "--largest", chosen.largest,
                "The largest component's edges, in the input's own form and order")
@@ -74,7 +83,10 @@ std::vector<CLI::Option*> add_job_flags(CLI::App& command, options& chosen) {
       command
           .add_option_function<std::string>(
               "--threshold",
-              [&](const std::string& text) { chosen.layout.thresholds = parse_thresholds(text); },
+              [&](const std::string& text) {
+                chosen.layout.thresholds = parse_thresholds(text);
+                if (may_have_decimal_comma(text)) chosen.comma_threshold = text;
+              },
               "Keep edges that weigh T or more; each T gives a column of labels")
           ->type_name("T[,T...]")
           ->group(records),
@@ -169,30 +181,42 @@ void adapt_to_ranks(CLI::App& command, options& chosen) {
 }
 
 void check_outputs(const options& chosen) {
-  std::map<std::filesystem::path, std::string> flags_by_place;
   for (const output_flag& each : output_flags) {
     const auto& path = chosen.*each.path;
-    const char* const flag = each.flag;
     if (!path) continue;
     std::vector<std::string> spared = chosen.inputs();
     if (each.which == output::labels && chosen.previous) spared.pop_back();
-    app::check_output(spared, flag, *path);
-    // A path that cannot be followed fails when it is opened, and a device may take several
-    // outputs.
-    std::error_code unusable;
-    const auto place =
-        *path == "-" ? "-" : weakly_canonical(std::filesystem::absolute(*path, unusable), unusable);
-    if (unusable || is_character_file(place, unusable)) continue;
-    if (const auto [other, is_new] = flags_by_place.emplace(place, flag); !is_new) {
-      throw usage_error(other->second + " and " + flag + " would both write to " + *path);
+    app::check_output(spared, each.flag, *path, each.extensions);
+    for (const output_flag& other : std::span(output_flags.data(), &each)) {
+      if (const auto& taken = chosen.*other.path; taken && detail::is_same_output(*taken, *path)) {
+        throw usage_error(
+            fmt::format("{} and {} would both write to {}", other.flag, each.flag, *path));
+      }
     }
   }
+}
+
+// A copy of some edges looks like any other input, so only its place on the command line can tell
+// that a wildcard put it there, as in `--largest day*.csv`.
+void check_largest_is_meant(const options& chosen, std::span<const char* const> words) {
+  if (!chosen.largest || chosen.force || !detail::is_replaced(*chosen.largest)) return;
+  const std::filesystem::path output = *chosen.largest;
+  const auto flag = std::ranges::find(words, std::string_view("--largest"));
+  if (words.end() - flag < 3 || std::ranges::count(chosen.files, flag[2]) == 0) return;
+  if (output.extension() != std::filesystem::path(flag[2]).extension() || is_empty(output)) return;
+  throw usage_error(
+      fmt::format("--largest {} would replace a file that may be one of the inputs; put --largest "
+                  "after them, or pass --force",
+                  *chosen.largest));
 }
 
 void check_job(const options& chosen) {
   const auto& thresholds = chosen.layout.thresholds;
   if (!thresholds.empty() && !chosen.reading.weight) {
     throw usage_error("--threshold needs --weight, to say which column it applies to");
+  }
+  if (chosen.reading.weight && thresholds.empty() && !chosen.needs_forest()) {
+    throw usage_error("--weight has no use without --threshold, --forest or --why");
   }
   if (thresholds.size() > 1 && (chosen.largest || chosen.plot)) {
     throw usage_error(
@@ -262,7 +286,9 @@ std::optional<options> parse_options(int argc, const char* const* argv, app::pro
   add_flags(command, chosen);
   form == app::processes::one ? add_examples(command) : adapt_to_ranks(command, chosen);
   if (!app::parse(command, argc, argv)) return std::nullopt;
+  chosen.layout.guarded = chosen.formulas == formula_ids::guard;
   check(chosen, command.get_name());
+  check_largest_is_meant(chosen, {argv, argv + argc});
   static_cast<read_options&>(chosen.reading) = app::reader_options(chosen.common);
   if (chosen.generate && chosen.repeat == 0) chosen.repeat = 1;
   return chosen;

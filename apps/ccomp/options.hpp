@@ -32,6 +32,10 @@ struct options {
   std::optional<std::string> previous;
   // The thresholds, and whether `--spreadsheet` was given.
   detail::label_layout layout;
+  // Set if `--threshold` could as well be a number with a decimal comma.
+  std::optional<std::string> comma_threshold;
+  formula_ids formulas = formula_ids::refuse;
+  bool force = false;
 
   components_algorithm algorithm = components_algorithm::automatic;
   // Timed runs on resident edges, after a warm-up.
@@ -68,15 +72,23 @@ struct output_flag {
   std::optional<std::string> options::* path;
   // In the summary.
   const char* name;
+  // For `check_output_name` and `check_replaceable`.
+  std::string_view extensions;
+  const char* header;
 };
 
 inline constexpr std::array output_flags{
-    output_flag{output::labels, "--labels", &options::labels, "labels"},
-    output_flag{output::sizes, "--sizes", &options::sizes, "size table"},
-    output_flag{output::plot, "--plot", &options::plot, "plot"},
-    output_flag{output::largest, "--largest", &options::largest, "extracted"},
-    output_flag{output::forest, "--forest", &options::forest, "forest"},
-    output_flag{output::merges, "--merges", &options::merges, "merges"},
+    output_flag{output::labels, "--labels", &options::labels, "labels", detail::table_extensions,
+                detail::label_header_pattern},
+    output_flag{output::sizes, "--sizes", &options::sizes, "size table", detail::table_extensions,
+                "size,count(,threshold)?"},
+    output_flag{output::plot, "--plot", &options::plot, "plot", ".svg", detail::svg_header},
+    output_flag{output::largest, "--largest", &options::largest, "extracted",
+                ".csv .tsv .mtx .npy .graph .metis .mgraph .chaco .gr .dimacs", ".*"},
+    output_flag{output::forest, "--forest", &options::forest, "forest", detail::table_extensions,
+                "source,target(,weight)?"},
+    output_flag{output::merges, "--merges", &options::merges, "merges", detail::table_extensions,
+                "old,new(,threshold)?"},
 };
 
 // Nothing when `--help` or `--version` has been answered. Throws `usage_error`.

@@ -3,22 +3,30 @@
 #include "common/plot.hpp"
 #include "common/text.hpp"
 
+#include <skerry/formats/detail/table_writer.hpp>
+
 #include <fmt/core.h>
 
+#include <filesystem>
+#include <fstream>
 #include <ranges>
 
 namespace skerry::ccomp {
 namespace {
 
-std::string sizes_as_csv(const std::vector<double>& thresholds, const partition_sizes& sizes) {
-  const bool several = thresholds.size() > 1;
-  std::string text = several ? "size,count,threshold\n" : "size,count\n";
-  for (std::size_t partition = 0; partition < sizes.size(); ++partition) {
-    const std::string last = several ? "," + detail::threshold_text(thresholds[partition]) : "";
-    for (const auto [size, count] : sizes[partition])
-      text += fmt::format("{},{}{}\n", size, count, last);
-  }
-  return text;
+void write_sizes(const options& chosen, const partition_sizes& sizes, detail::output_file& file) {
+  const bool several = sizes.size() > 1;
+  std::vector<std::string> columns{"size", "count"};
+  if (several) columns.emplace_back("threshold");
+  detail::table_writer(file.path(), columns, chosen.formulas)
+      .write(cpu(1), file, std::ssize(sizes), [&](std::int64_t i, std::int64_t last, auto& rows) {
+        for (; i < last; ++i) {
+          for (const auto [size, count] : sizes[i]) {
+            several ? rows.add(size, count, detail::threshold_text(chosen.layout.thresholds[i]))
+                    : rows.add(size, count);
+          }
+        }
+      });
 }
 
 std::string sizes_as_svg(const std::vector<size_count>& sizes) {
@@ -35,9 +43,37 @@ std::string sizes_as_svg(const std::vector<size_count>& sizes) {
 }  // namespace
 
 outputs::outputs(const options& chosen) : chosen_(chosen) {
-  for (const output_flag& each : output_flags) {
-    if (const auto& path = chosen.*each.path) files_.try_emplace(each.which, *path);
+  const auto updates = [&] {
+    std::error_code missing;
+    return chosen.labels && chosen.previous && detail::is_replaced(*chosen.labels) &&
+           std::filesystem::equivalent(*chosen.previous == "-" ? "/dev/stdin" : *chosen.previous,
+                                       *chosen.labels, missing);
+  };
+  if (updates()) {
+    lock_.emplace(*chosen.labels, [&] {
+      chosen.reading.on_warning(
+          {*chosen.labels, 0, "waiting for another run to finish updating it"});
+    });
+    if (!updates()) throw error(*chosen.labels + ": another run has replaced it; run again");
   }
+  for (const output_flag& each : output_flags) {
+    const auto& path = chosen.*each.path;
+    if (!path) continue;
+    const bool is_update = lock_ && each.which == output::labels;
+    if (!chosen.force && !is_update) detail::check_replaceable(each.flag, *path, each.header);
+    files_.try_emplace(each.which, *path);
+  }
+}
+
+void outputs::check_labels_follow_rows(std::int64_t edges) const {
+  const auto& path = chosen_.labels;
+  if (edges > 0 || chosen_.previous || chosen_.force || !path || !detail::is_replaced(*path))
+    return;
+  std::ifstream file(*path);
+  std::string line;
+  if (!std::getline(std::getline(file, line), line)) return;
+  throw input_error(*path, 0,
+                    "the input has no rows, so these labels were kept; --force replaces them");
 }
 
 detail::output_file* outputs::operator[](output which) {
@@ -46,8 +82,7 @@ detail::output_file* outputs::operator[](output which) {
 }
 
 void outputs::finish(app::report& report, const partition_sizes& sizes) {
-  if (auto* file = (*this)[output::sizes])
-    file->write(sizes_as_csv(chosen_.layout.thresholds, sizes));
+  if (auto* file = (*this)[output::sizes]) write_sizes(chosen_, sizes, *file);
   if (auto* file = (*this)[output::plot]) file->write(sizes_as_svg(sizes.front()));
 
   bool takes_standard_output = false;
@@ -59,7 +94,10 @@ void outputs::finish(app::report& report, const partition_sizes& sizes) {
   }
   report.print(takes_standard_output);
   // Labels go last: once they have replaced `--previous`, the run cannot be repeated.
-  for (auto& [which, file] : std::views::reverse(files_)) file.commit();
+  std::vector<detail::output_file*> all;
+  for (auto& [which, file] : std::views::reverse(files_)) all.push_back(&file);
+  if (lock_) lock_->check_unchanged();
+  detail::output_file::commit_together(all);
 }
 
 }  // namespace skerry::ccomp

@@ -5,6 +5,7 @@
 #include "ccomp/summary.hpp"
 
 #include <skerry/formats/detail/output_file.hpp>
+#include <skerry/formats/detail/update_lock.hpp>
 
 #include <map>
 
@@ -20,12 +21,17 @@ class outputs {
   // What the summary says that the file holds.
   void describe(output which, const std::string& content) { contents_[which] = ": " + content; }
 
+  // Throws `input_error` if an input with so many edges would wipe out earlier labels.
+  void check_labels_follow_rows(std::int64_t edges) const;
+
   // Writes the size distribution, prints the report, and only then puts the files in place, so that
   // a run that fails in any way, `--verify` included, replaces nothing.
   void finish(app::report& report, const partition_sizes& sizes);
 
  private:
   const options& chosen_;
+  // Held if `--labels` replaces `--previous`.
+  std::optional<detail::update_lock> lock_;
   std::map<output, detail::output_file> files_;
   std::map<output, std::string> contents_;
 };

@@ -76,6 +76,22 @@ inline void add_common_flags(CLI::App& command, common_options& options) {
   }
 }
 
+inline CLI::Option* add_force_flag(CLI::App& command, bool& force) {
+  return command.add_flag("--force", force, "Replace a file that holds something else");
+}
+
+// Returns the flags that it adds.
+inline std::array<CLI::Option*, 2> add_formula_flags(CLI::App& command, formula_ids& formulas) {
+  CLI::Option* guard = command.add_flag_callback(
+      "--spreadsheet", [&] { formulas = formula_ids::guard; },
+      "Put an apostrophe before ids that a spreadsheet might run");
+  return {guard, command
+                     .add_flag_callback(
+                         "--exact-ids", [&] { formulas = formula_ids::exact; },
+                         "Write such ids as they are")
+                     ->excludes(guard)};
+}
+
 // Makes a command the form of its app for MPI, which lacks some flags. They are still parsed, so
 // that they can be refused by name.
 inline void adapt_to_ranks(CLI::App& command, const std::vector<std::string>& unsupported) {

@@ -3,12 +3,12 @@
 #include "common/main.hpp"
 #include "common/text.hpp"
 
+#include <skerry/formats/detail/output_file.hpp>
+
 #include <fmt/core.h>
 #include <unistd.h>
 
-#include <cerrno>
-#include <cstdio>
-#include <cstring>
+#include <system_error>
 #include <utility>
 
 namespace skerry::app {
@@ -21,10 +21,13 @@ bool is_silent = false;
 bool progress_is_shown = false;
 double next_redraw_ms = ms_between_redraws;
 
-bool write_all(std::FILE* stream, std::string_view text) {
-  if (is_silent) return true;
-  return std::fwrite(text.data(), 1, text.size(), stream) == text.size() &&
-         std::fflush(stream) == 0;
+std::error_code write_to(int stream, std::string_view text) {
+  try {
+    if (!is_silent) detail::write_all(stream, text);
+    return {};
+  } catch (const std::system_error& failure) {
+    return failure.code();
+  }
 }
 
 }  // namespace
@@ -35,14 +38,14 @@ void keep_silent() { is_silent = true; }
 
 void print_result(std::string_view text) {
   clear_progress();
-  if (!write_all(stdout, text)) {
-    throw error(fmt::format("cannot write to standard output: {}", std::strerror(errno)));
+  if (const std::error_code failure = write_to(STDOUT_FILENO, text)) {
+    throw error(fmt::format("cannot write to standard output: {}", failure.message()));
   }
 }
 
 void print_aside(std::string_view text) {
   clear_progress();
-  write_all(stderr, text);  // There is nowhere left to report a failure.
+  write_to(STDERR_FILENO, text);  // There is nowhere left to report a failure.
 }
 
 void print_error(std::string_view cause) {
@@ -61,7 +64,7 @@ void show_progress(std::string_view line) {
 }
 
 void clear_progress() {
-  if (std::exchange(progress_is_shown, false)) write_all(stderr, "\r\x1b[K");
+  if (std::exchange(progress_is_shown, false)) write_to(STDERR_FILENO, "\r\x1b[K");
 }
 
 }  // namespace skerry::app

@@ -1,18 +1,14 @@
 // How every app starts and ends: one line for an error, and an exit status that says its kind.
 #pragma once
 
-#include <skerry/error.hpp>
+#include <skerry/formats/write_options.hpp>
 
 #include <functional>
 #include <string_view>
 
 namespace skerry::app {
 
-// The command line asks for something that cannot be meant.
-class usage_error : public error {
- public:
-  using error::error;
-};
+using skerry::usage_error;
 
 // `--verify` found a difference.
 class verification_error : public error {

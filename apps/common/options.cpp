@@ -8,7 +8,6 @@
 
 #include <cctype>
 #include <charconv>
-#include <filesystem>
 #include <limits>
 
 namespace skerry::app {
@@ -25,7 +24,8 @@ void show_reading(const std::string& file, std::uint64_t done, std::uint64_t siz
 any_backend choose_backend(const common_options& options, bool gpu_would_pay) {
   if (options.backend == backend_choice::gpu) return detail::start_gpu(options.device);
   if (options.backend == backend_choice::cpu || !gpu_would_pay) return options.host();
-  return detail::gpu_or_else(options.device, options.host());
+  return detail::gpu_or_else([&] { return detail::start_gpu(options.device); },
+                             reader_options(options));
 }
 
 read_options reader_options(const common_options& options) {
@@ -56,25 +56,9 @@ std::size_t parse_size(std::string_view flag, const std::string& text) {
 }
 
 void check_output(std::span<const std::string> inputs, std::string_view flag,
-                  const std::string& output) {
-  for (const std::string_view packed : {".gz", ".zst", ".xz", ".bz2", ".zip"}) {
-    if (!output.ends_with(packed)) continue;
-    throw usage_error(
-        fmt::format("{} is not compressed; give - and pipe it into a compressor", flag));
-  }
-  check_spares_inputs(inputs, flag, output);
-}
-
-void check_spares_inputs(std::span<const std::string> inputs, std::string_view flag,
-                         const std::string& output) {
-  std::error_code missing;
-  if (output == "-" || !std::filesystem::is_regular_file(output, missing)) return;
-  for (const std::string& input : inputs) {
-    if (std::filesystem::equivalent(input == "-" ? "/dev/stdin" : input, output, missing)) {
-      throw usage_error(
-          fmt::format("{} {} would replace an input; choose another name", flag, output));
-    }
-  }
+                  const std::string& output, std::string_view written) {
+  detail::check_output_name(flag, output, written);
+  detail::check_spares_inputs(inputs, flag, output);
 }
 
 }  // namespace skerry::app

@@ -3,6 +3,7 @@
 
 #include <skerry/backend.hpp>
 #include <skerry/formats/detail/backend_costs.hpp>
+#include <skerry/formats/detail/output_rules.hpp>
 #include <skerry/formats/read_options.hpp>
 
 #include <cstdint>
@@ -42,11 +43,8 @@ read_options reader_options(const common_options& options);
 std::size_t parse_size(std::string_view flag, const std::string& text);
 
 // Throws `usage_error` when writing `output`, the value of `flag`, would replace one of `inputs`,
-// or when its name promises compression.
+// or when its name asks for a format whose extension is not among the words of `written`.
 void check_output(std::span<const std::string> inputs, std::string_view flag,
-                  const std::string& output);
-// The first of those checks alone, for an output that may have any name.
-void check_spares_inputs(std::span<const std::string> inputs, std::string_view flag,
-                         const std::string& output);
+                  const std::string& output, std::string_view written);
 
 }  // namespace skerry::app

@@ -120,6 +120,8 @@ std::optional<options> parse_options(int argc, const char* const* argv) {
   command.add_flag("--compare", chosen.compare,
                    "Time every strategy, beside CUB and the CPU, on values held in memory");
   command.add_option("--plot", chosen.plot, "Draw the bars as SVG")->type_name("FILE.svg");
+  bool force = false;
+  app::add_force_flag(command, force);
   app::add_common_flags(command, chosen.common);
   app::add_examples(
       command,
@@ -139,7 +141,8 @@ std::optional<options> parse_options(int argc, const char* const* argv) {
   }
   if (chosen.file.empty())
     throw usage_error("give a file, or - for standard input; see histogram --help");
-  if (chosen.plot) app::check_output({&chosen.file, 1}, "--plot", *chosen.plot);
+  if (chosen.plot) app::check_output({&chosen.file, 1}, "--plot", *chosen.plot, ".svg");
+  if (chosen.plot && !force) detail::check_replaceable("--plot", *chosen.plot, detail::svg_header);
   static_cast<read_options&>(chosen.reading) = app::reader_options(chosen.common);
   return chosen;
 }

@@ -117,14 +117,14 @@ void convert(const app::common_options& common, const file_options& chosen, dire
 
 // Appended to its own input, a stream would be read again as it is written.
 void check_spares_input(const file_options& chosen) {
-  app::check_spares_inputs({&chosen.input, 1}, "OUT",
-                           chosen.output == "-" ? "/dev/stdout" : chosen.output);
+  detail::check_spares_inputs({&chosen.input, 1}, "OUT",
+                              chosen.output == "-" ? "/dev/stdout" : chosen.output);
 }
 
 }  // namespace
 
 void encode(const app::common_options& common, const file_options& chosen) {
-  app::check_output({}, "OUT", chosen.output);
+  detail::check_output_name("OUT", chosen.output, ".rle");
   check_spares_input(chosen);
   convert(common, chosen, direction::encode);
 }

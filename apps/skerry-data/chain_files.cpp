@@ -88,7 +88,9 @@ void write_chain(const app::common_options& common, const generate_options& chos
   if (common.verify) report.verified("the files read back", read_back(host, chain, files));
   report.print(files.front().is_standard_output());
   // No older file is replaced until nothing else can fail.
-  for (detail::output_file& file : files) file.commit();
+  std::vector<detail::output_file*> all;
+  for (detail::output_file& file : files) all.push_back(&file);
+  detail::output_file::commit_together(all);
 }
 
 }  // namespace skerry::data

@@ -7,7 +7,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <filesystem>
 
 namespace skerry::data {
 namespace {
@@ -85,21 +84,15 @@ void refuse_to_densify(const detail::matrix_file& input) {
 }
 
 void check_paths(const convert_options& chosen) {
-  app::check_output({&chosen.input, 1}, "the output", chosen.output);
-  for (const std::string_view other : {".graph", ".metis", ".mgraph", ".chaco", ".gr", ".dimacs"}) {
-    if (has_extension(chosen.output, other)) {
-      throw usage_error(
-          "METIS and DIMACS are read but not written; name a .mtx, .npy, .csv or .tsv file");
-    }
-  }
+  app::check_output({&chosen.input, 1}, "the output", chosen.output, ".mtx .npy .csv .tsv");
   if (!chosen.map) return;
-  app::check_output({&chosen.input, 1}, "--map", *chosen.map);
+  app::check_output({&chosen.input, 1}, "--map", *chosen.map, detail::table_extensions);
   if (!has_extension(chosen.output, ".mtx"))
     throw usage_error("--map needs an output that ends in .mtx");
-  if (std::filesystem::weakly_canonical(std::filesystem::absolute(*chosen.map)) ==
-      std::filesystem::weakly_canonical(std::filesystem::absolute(chosen.output))) {
+  if (detail::is_same_output(*chosen.map, chosen.output)) {
     throw usage_error("--map and the output are one file; choose another name");
   }
+  if (!chosen.force) detail::check_replaceable("--map", *chosen.map, "row,vertex");
 }
 
 }  // namespace
@@ -113,12 +106,13 @@ void convert(const app::common_options& common, const convert_options& chosen,
   app::report report(common, common.host());
 
   reading.threads = 1;  // Which delivers edges in the file's order.
+  reading.finds_weight = !chosen.drops_weights;
   detail::data_file input(chosen.input, reading);
   const bool to_npy = has_extension(chosen.output, ".npy");
   const bool is_npy = input.format() == graph_format::npy;
   if (!input.holds_matrix() || (is_npy && map) ||
       !(to_npy || has_extension(chosen.output, ".mtx"))) {
-    convert_graph(common, std::move(input), output, map, report);
+    convert_graph(common, chosen.formulas, std::move(input), output, map, report);
   } else {
     if (map) throw usage_error("--map is for graphs; a matrix keeps its row numbers");
     auto matrix = std::move(input).as_matrix(app::reader_options(common));
@@ -129,8 +123,7 @@ void convert(const app::common_options& common, const convert_options& chosen,
   }
   report.print(output.is_standard_output() || (map && map->is_standard_output()));
   // Last, so that a run that fails in any way, `--verify` included, replaces nothing.
-  if (map) map->commit();
-  output.commit();
+  map ? detail::output_file::commit_together({{&*map, &output}}) : output.commit();
 }
 
 }  // namespace skerry::data

@@ -1,12 +1,12 @@
-// Writes a graph's edges in their order: as text or `.npy` in its own ids, or as a Matrix Market
-// pattern with the vertices numbered in id order.
+// Writes a graph's edges in their order: as text or `.npy` in its own ids, or as Matrix Market
+// with the vertices numbered in id order.
 #include "common/console.hpp"
 #include "common/text.hpp"
 #include "skerry-data/convert.hpp"
 #include "skerry-data/edge_fingerprint.hpp"
 
 #include <skerry/formats/detail/file_graphs.hpp>
-#include <skerry/formats/detail/id_text.hpp>
+#include <skerry/formats/detail/table_writer.hpp>
 
 #include <fmt/core.h>
 
@@ -20,32 +20,48 @@ using detail::vertex_id;
 
 class graph_converter {
  public:
-  graph_converter(const app::common_options& common, detail::data_file input, output_file& output)
-      : common_(common), name_(input.name()), input_(std::move(input)), output_(output) {}
+  graph_converter(const app::common_options& common, formula_ids formulas, detail::data_file input,
+                  output_file& output)
+      : common_(common),
+        formulas_(formulas),
+        name_(input.name()),
+        input_(std::move(input)),
+        output_(output) {}
 
   // The header keeps a first edge of text ids from being taken for one.
-  void write_text(char separator) {
+  void write_text() {
     wrote_text_ = true;
+    const auto table = [&] {
+      std::vector<std::string> columns{
+          detail::has_extension(output_.path(), ".csv") ? "source" : "# source", "target"};
+      if (has_weights_) columns.emplace_back("weight");
+      return detail::table_writer(output_.path(), columns, formulas_, '\t');
+    };
+    // The first batch tells whether there are weights.
+    std::optional<detail::table_writer> writer;
     text_block text;
-    text.append(separator == ',' ? "" : "# ", "source", separator, "target\n");
-    for_each_edge([&](const vertex_id& source, const vertex_id& target) {
+    for_each_edge([&](const vertex_id& source, const vertex_id& target, const double* weight) {
       constexpr std::size_t buffer_bytes = std::size_t{1} << 20;
-      detail::append_id(text, source);
-      text.append(separator);
-      detail::append_id(text, target);
-      text.append('\n');
+      if (!writer) text.append(writer.emplace(table()).header());
+      detail::table_writer::rows rows(*writer, text);
+      weight != nullptr ? rows.add(source, target, *weight) : rows.add(source, target);
       if (text.text().size() < buffer_bytes) return;
       output_.write(text.text());
       text.clear();
     });
-    output_.write(text.text());
+    output_.write(writer ? text.text() : table().header());
   }
 
   void write_npy() {
     std::vector<std::uint64_t> ids;
     bool has_negative = false;
     bool has_huge = false;
-    for_each_edge([&](const vertex_id& source, const vertex_id& target) {
+    for_each_edge([&](const vertex_id& source, const vertex_id& target, const double* weight) {
+      if (weight != nullptr) {
+        throw input_error(
+            name_, 0,
+            "an array of ids cannot hold its weights; write .csv or .mtx, or pass --no-weights");
+      }
       for (const vertex_id& id : {source, target}) {
         has_negative = has_negative || id.kind == detail::id_kind::negative;
         has_huge = has_huge || (id.kind == detail::id_kind::natural && id.value > INT64_MAX);
@@ -67,17 +83,21 @@ class graph_converter {
     const cpu host = common_.host();
     detail::edge_collector collector(host);
     summary_ = std::move(input_).stream_graph([&](const id_batch& batch) { collector.add(batch); });
-    const auto [ids, graph, no_weights] = collector.finish(summary_.declared);
+    const auto [ids, graph, weights] = collector.finish(summary_.declared);
+    has_weights_ = !weights.empty();
     std::vector<index_t> sources(graph.edges.size());
     std::vector<index_t> targets(graph.edges.size());
     for (std::size_t i = 0; i < sources.size(); ++i) {
       sources[i] = graph.edges[i].source;
       targets[i] = graph.edges[i].target;
-      if (common_.verify) written_.add(natural_id(sources[i] + 1), natural_id(targets[i] + 1));
+      if (common_.verify)
+        written_.add(natural_id(sources[i] + 1), natural_id(targets[i] + 1),
+                     has_weights_ ? &weights[i] : nullptr);
     }
     const index_t size = graph.vertices;
-    detail::write_matrix(host, output_, coo_view<double, cpu>{size, size, sources, targets, {}},
-                         /*as_pattern=*/true);
+    detail::write_matrix(host, output_,
+                         coo_view<double, cpu>{size, size, sources, targets, weights},
+                         /*as_pattern=*/!has_weights_);
     if (map) {
       write_map(*map, ids);
     } else if (!are_row_numbers(ids)) {
@@ -88,11 +108,14 @@ class graph_converter {
 
   void report_to(app::report& report) const {
     report["edges"] = summary_.edges;
-    report.line("wrote", fmt::format("{}: {}, with no weights or other columns", output_.path(),
-                                     app::counted(summary_.edges, "edge", "edges")));
+    report.line("wrote", fmt::format("{}: {}, with {} no other columns", output_.path(),
+                                     app::counted(summary_.edges, "edge", "edges"),
+                                     has_weights_ ? "their weights and" : "no weights and"));
+    report["weights"] = has_weights_;
     if (common_.verify)
-      report.verified("the file read back",
-                      written_.difference_from(output_.draft_path(), wrote_text_, common_.threads));
+      report.verified(
+          "the file read back",
+          written_.difference_from(output_.draft_path(), wrote_text_, common_.threads, formulas_));
   }
 
  private:
@@ -100,8 +123,10 @@ class graph_converter {
   void for_each_edge(const Visitor& visit) {
     summary_ = std::move(input_).stream_graph([&](const id_batch& batch) {
       for (std::size_t i = 0; i < batch.values.size(); i += 2) {
-        visit(batch.id(i), batch.id(i + 1));
-        if (common_.verify) written_.add(batch.id(i), batch.id(i + 1));
+        has_weights_ = !batch.weights.empty();
+        const double* const weight = has_weights_ ? &batch.weights[i / 2] : nullptr;
+        visit(batch.id(i), batch.id(i + 1), weight);
+        if (common_.verify) written_.add(batch.id(i), batch.id(i + 1), weight);
       }
     });
     const auto& [plain, left, right] = summary_.declared;
@@ -119,15 +144,16 @@ class graph_converter {
   }
 
   void write_map(output_file& map, const detail::id_labels& ids) const {
-    map.write("row,vertex\n");
-    detail::write_items(common_.host(), map, ids.rows(), [&](std::int64_t row, text_block& csv) {
-      csv.append(row + 1, ',');
-      detail::append_id(csv, id_in_row(ids, row));
-      csv.append('\n');
-    });
+    detail::table_writer(map.path(), {"row", "vertex"}, formulas_)
+        .write(common_.host(), map, ids.rows(),
+               [&](std::int64_t row, std::int64_t last, auto& rows) {
+                 ids.visit(row, last,
+                           [&](const vertex_id& id, auto /*components*/) { rows.add(++row, id); });
+               });
   }
 
   const app::common_options& common_;
+  formula_ids formulas_;
   std::string name_;
   detail::data_file input_;
   output_file& output_;
@@ -135,19 +161,20 @@ class graph_converter {
   edge_fingerprint written_;
   // Such a file is read back by its spelling, whatever its ids were taken for.
   bool wrote_text_ = false;
+  bool has_weights_ = false;
 };
 
 }  // namespace
 
-void convert_graph(const app::common_options& common, detail::data_file input, output_file& output,
-                   std::optional<output_file>& map, app::report& report) {
-  graph_converter converter(common, std::move(input), output);
+void convert_graph(const app::common_options& common, formula_ids formulas, detail::data_file input,
+                   output_file& output, std::optional<output_file>& map, app::report& report) {
+  graph_converter converter(common, formulas, std::move(input), output);
   if (detail::has_extension(output.path(), ".mtx")) {
     converter.write_matrix_market(map);
   } else if (detail::has_extension(output.path(), ".npy")) {
     converter.write_npy();
   } else {
-    converter.write_text(detail::has_extension(output.path(), ".csv") ? ',' : '\t');
+    converter.write_text();
   }
   converter.report_to(report);
 }

@@ -23,7 +23,7 @@ datasets::spec parse(const std::string& text) {
 
 void check(const generate_options& chosen, const datasets::spec& spec) {
   const std::string& path = chosen.output;
-  app::check_output({}, "-o", path);
+  detail::check_output_name("-o", path, spec.is_graph() ? ".csv .tsv .mtx .npy" : ".mtx");
   if (chosen.ids != id_style::dense && (!spec.is_graph() || has_extension(path, ".mtx"))) {
     throw usage_error("--ids is for edge lists; Matrix Market numbers its rows from 1");
   }
@@ -31,8 +31,7 @@ void check(const generate_options& chosen, const datasets::spec& spec) {
     throw usage_error("--ids text needs an edge list in text, not .npy");
   }
   const bool is_contacts = !spec.is_graph() && spec.kind != datasets::family::stencil;
-  if ((is_contacts && names_one_matrix(path)) ||
-      (!spec.is_graph() && has_extension(path, ".npy"))) {
+  if (is_contacts && names_one_matrix(path)) {
     throw usage_error(chosen.spec + " is several Matrix Market files; give -o a folder");
   }
 }

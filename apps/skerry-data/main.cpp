@@ -55,6 +55,14 @@ CLI::App& add_convert(CLI::App& parent, convert_options& chosen,
       .add_option("--map", chosen.map,
                   "From a graph to .mtx: write CSV of row,vertex, to keep the ids")
       ->type_name("FILE");
+  CLI::Option* weight = command
+                            .add_option("--weight", reading.weight,
+                                        "The column of weights to keep, if that is not clear")
+                            ->type_name("COL");
+  command.add_flag("--no-weights", chosen.drops_weights, "Keep only the ends of each edge")
+      ->excludes(weight);
+  app::add_formula_flags(command, chosen.formulas);
+  app::add_force_flag(command, chosen.force);
   app::add_reading_flags(command, reading);
   return command;
 }

@@ -1,5 +1,6 @@
 // spmv-chain: y = Mk(...(M2(M1 x))), from files or a generator.
 #include "common/main.hpp"
+#include "common/console.hpp"
 #include "spmv-chain/compare.hpp"
 #include "spmv-chain/options.hpp"
 #include "spmv-chain/problem.hpp"
@@ -35,9 +36,17 @@ class job {
     const cpu host = chosen_.common.host();
     const problem<T> given = load_problem<T>(chosen_, std::move(files));
     const double read_ms = app::elapsed_ms() - started_reading_ms_;
-    const any_backend on =
+    any_backend on =
         backend_ ? *backend_ : app::choose_backend(chosen_.common, gpu_would_pay(chosen_, given));
-    const product<T> result = multiply(on, chosen_, given);
+    const product<T> result = [&] {
+      try {
+        return multiply(on, chosen_, given);
+      } catch (const out_of_memory& failure) {
+        if (backend_ || std::holds_alternative<cpu>(on)) throw;
+        app::print_warning(std::string(failure.what()) + "; starting again on the CPU");
+        return multiply(on = host, chosen_, given);
+      }
+    }();
 
     app::report report(chosen_.common, on);
     report_stages(report, given.names, result.measured.stages);

@@ -125,7 +125,7 @@ void check(const options& chosen, const std::string& app) {
       chosen.common.backend == app::backend_choice::cpu) {
     throw usage_error("--engine cusparse runs on the GPU; leave out --backend cpu");
   }
-  if (chosen.output) app::check_output(inputs, "-o", *chosen.output);
+  if (chosen.output) app::check_output(inputs, "-o", *chosen.output, ".mtx .npy");
   try {
     if (chosen.generate) datasets::parse_chain_spec(*chosen.generate);
   } catch (const input_error& failure) {

@@ -61,16 +61,22 @@ std::vector<std::optional<std::string>> find_differences(const cpu& host, const 
   const auto stages = borrow_stages(given.matrices, given.stages);
   std::vector<std::optional<std::string>> differences(results.size());
   for (index_t k = 0; k < given.x.columns; ++k) {
-    const auto reference = oracles::chain_reference<T>(host, stages, column_of(given.x, k),
-                                                       {.diagonal = given.diagonal});
+    auto reference = oracles::chain_reference<T>(host, stages, column_of(given.x, k),
+                                                 {.diagonal = given.diagonal});
+    // Correct arithmetic may overflow, but then it has not found the product.
+    for (auto& row : reference) row.may_overflow &= !std::isfinite(std::abs(row.value));
     for (std::size_t i = 0; i < results.size(); ++i) {
       const auto y = column_of(results[i], k);
       const auto row = oracles::first_wrong_row<T>(reference, y);
       if (!row || differences[i]) continue;
       differences[i] =
-          fmt::format("y({},{}) is {}, but long double gives {} within {:.2g}", *row + 1, k + 1,
-                      value_text(y[*row]), value_text(static_cast<T>(reference[*row].value)),
-                      reference[*row].bound);
+          fmt::format("y({},{}) is {}, but ", *row + 1, k + 1, value_text(y[*row])) +
+          (std::isfinite(std::abs(reference[*row].value)) && !std::isfinite(std::abs(y[*row]))
+               ? fmt::format("its true magnitude is {:.6g}: the product overflows this precision",
+                             std::abs(reference[*row].value))
+               : fmt::format("long double gives {} within {:.2g}",
+                             value_text(static_cast<T>(reference[*row].value)),
+                             reference[*row].bound));
     }
   }
   return differences;

@@ -15,6 +15,9 @@ skerry_test(
   LINK skerry_app_testing skerry_oracles)
 add_dependencies(ccomp_jobs_test ccomp)
 
+skerry_test(output_rules SOURCES outputs_test.cpp LINK skerry_app_testing)
+add_dependencies(output_rules_test ccomp histogram rle skerry-data spmv-chain)
+
 skerry_test(rle_app SOURCES rle_test.cpp LINK skerry_app_testing)
 add_dependencies(rle_app_test rle)
 

@@ -16,12 +16,12 @@ class ccomp_failure : public testing::Test {
     SCOPED_TRACE(script);
     const scratch_folder folder;
     const std::string edges = folder.write("edges.txt", "1 2\n2 3\n");
-    const std::string labels = folder.write("labels.csv", "older");
+    const std::string labels = folder.write("labels.csv", "vertex,component\n7,7\n");
     const outcome run = run_script(R"(cd "$1"; )" + script, {folder.path()});
     EXPECT_TRUE(run.failed_with(status, words)) << run;
     EXPECT_EQ(run.out, "");
     EXPECT_EQ(read_file(edges), "1 2\n2 3\n");
-    EXPECT_EQ(read_file(labels), "older");
+    EXPECT_EQ(read_file(labels), "vertex,component\n7,7\n");
     EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path()), {}), 2);
   }
 };

@@ -1,8 +1,5 @@
 // The corners of ccomp's jobs, and what it refuses. None of this depends on the back end.
-#include "apps/process.hpp"
-#include "support/files.hpp"
-
-#include <gmock/gmock.h>
+#include "apps/script_test.hpp"
 
 namespace skerry::test {
 namespace {
@@ -10,33 +7,7 @@ namespace {
 using nlohmann::json;
 using testing::HasSubstr;
 
-class ccomp_job_rules : public testing::Test {
- protected:
-  ccomp_job_rules() { write("pairs.csv", "source,target,score\na,b,0.9\nb,c,0.4\nd,e,\n"); }
-
-  void write(const std::string& name, const std::string& text) const {
-    std::ignore = folder_.write(name, text);
-  }
-  [[nodiscard]] std::string read(const std::string& name) const {
-    return read_file(folder_.path() / name);
-  }
-  [[nodiscard]] outcome run(const std::string& script) const {
-    return run_script("cd \"$1\" || exit\n" + script, {folder_.path()});
-  }
-  // The standard output of a script that must succeed.
-  [[nodiscard]] std::string output(const std::string& script) const {
-    const outcome result = run("set -e\n" + script);
-    EXPECT_EQ(result.status, 0) << script << "\n" << result;
-    return result.out;
-  }
-  void expect_failure(const std::string& script, int status, const std::string& words) const {
-    const outcome result = run(script);
-    EXPECT_TRUE(result.failed_with(status, words)) << script << "\n" << result;
-  }
-
- private:
-  scratch_folder folder_;
-};
+using ccomp_job_rules = script_test;
 
 TEST_F(ccomp_job_rules, a_tie_for_the_largest_goes_to_the_smallest_label) {
   write("ties.txt", "x y\n100 10\n11 9\nx y\n");
@@ -85,8 +56,8 @@ TEST_F(ccomp_job_rules, bad_input_is_named_in_one_line) {
   write("clean.csv", "source,target,score\na,b,1\n");
   write("words.csv", "source,target,score\na,b,1\nb,c,high\n");
   write("nodes.txt", "id\na\nNA\n");
-  expect_failure("ccomp words.csv --weight score", 1, "words.csv:3: ");
-  expect_failure("ccomp clean.csv --weight price", 1, "'price'");
+  expect_failure("ccomp words.csv --weight score --threshold 1", 1, "words.csv:3: ");
+  expect_failure("ccomp clean.csv --weight price --threshold 1", 1, "'price'");
   expect_failure("ccomp clean.csv --nodes nodes.txt", 1, "nodes.txt:3: ");
   expect_failure("ccomp clean.csv --previous absent.csv", 1, "absent.csv");
   expect_failure("ccomp clean.csv --why a zebra --forest forest.csv", 1, "'zebra'");
@@ -101,7 +72,6 @@ TEST_F(ccomp_job_rules, a_failed_update_leaves_the_labels_as_they_were) {
   const std::string update = "ccomp --previous labels.csv --labels labels.csv ";
   expect_failure(update + "bad.csv", 1, "bad.csv:3: ");
   expect_failure(update + "good.csv --weight score --threshold 1", 1, "with no --threshold");
-  expect_failure(update + "good.csv --spreadsheet", 1, "with no --spreadsheet");
   expect_failure(update + "good.csv --merges /dev/full --quiet", 1, "/dev/full");
   EXPECT_EQ(read("labels.csv"), labels);
 }
@@ -109,6 +79,12 @@ TEST_F(ccomp_job_rules, a_failed_update_leaves_the_labels_as_they_were) {
 TEST_F(ccomp_job_rules, labels_that_were_cut_inside_a_name_are_refused) {
   write("cut.csv", "vertex,component\nash,ash\nelm,as\n");
   expect_failure("ccomp pairs.csv --previous cut.csv", 1, "cut short");
+  for (const std::string text :
+       {"vertex,component\n1,1\n12,12\n13,1", "vertex,component\n-12,-12\n-1,-1",
+        "vertex,component\na,a\nb,\"a\"", "vertex,component"}) {
+    write("cut.csv", text);
+    expect_failure("ccomp pairs.csv --previous cut.csv", 1, "no line end");
+  }
 }
 
 TEST_F(ccomp_job_rules, a_day_with_no_edges_changes_no_label) {
@@ -116,17 +92,19 @@ TEST_F(ccomp_job_rules, a_day_with_no_edges_changes_no_label) {
     write("none.txt", name == "plain.csv" ? "" : "% bip\n");
     const std::string labels = read_file(source_path("tests/formats/labels/version_1") / name);
     write(name, labels);
-    EXPECT_EQ(output("ccomp none.txt --previous " + name + " --labels - --merges m.csv"), labels);
+    EXPECT_EQ(
+        output("ccomp none.txt --previous " + name + " --labels - --merges m.csv --exact-ids"),
+        labels);
     EXPECT_EQ(read("m.csv"), "old,new\n");
   }
 }
 
-TEST_F(ccomp_job_rules, formulas_are_exact_with_a_warning_or_guarded_in_every_csv) {
+TEST_F(ccomp_job_rules, formulas_are_guarded_in_every_csv_on_request) {
   write("old.csv", "source,target\n@b,'=c\n-5,-5\n");
   write("new.csv", "source,target\n=a,@b\n+d,=a\n");
   const outcome exact = run("ccomp old.csv --labels -");
   EXPECT_EQ(exact.out, "vertex,component\n-5,-5\n'=c,'=c\n@b,'=c\n");
-  EXPECT_THAT(exact.err, HasSubstr("--spreadsheet"));
+  EXPECT_THAT(exact.err, testing::Not(HasSubstr("--spreadsheet")));
 
   const outcome guarded = run(
       "ccomp new.csv --spreadsheet --labels labels.csv --forest forest.csv &&"
@@ -154,9 +132,6 @@ TEST_F(ccomp_job_rules, the_ids_of_a_matrix_stay_numbers_under_ids_text) {
 }
 
 TEST_F(ccomp_job_rules, doubtful_earlier_labels_get_a_warning) {
-  write("cut.csv", "vertex,component\n1,1\n12,12\n13,1");
-  EXPECT_THAT(run("ccomp pairs.csv --previous cut.csv").err,
-              HasSubstr("cut.csv:4: found 1 id, such as '1', with no line end"));
   write("sided.csv", "vertex,component\nleft:1,left:1\nright:1,left:1\n");
   EXPECT_THAT(run("ccomp pairs.csv --previous sided.csv").err, HasSubstr("'% bip'"));
 }
@@ -201,6 +176,32 @@ TEST_F(ccomp_job_rules, flags_that_cannot_combine_say_so) {
     expect_failure("ccomp pairs.csv " + flags, 2, words);
   }
   expect_failure("ccomp --generate grid:4 --why 0 1", 2, "--why");
+}
+
+TEST_F(ccomp_job_rules, a_threshold_with_a_decimal_comma_is_refused_where_the_file_has_them) {
+  write("commas.csv", "source;target;score\na;b;0,9\nb;c;0,4\n");
+  expect_failure("ccomp commas.csv --weight score --threshold 0,8", 2, "decimal point");
+  EXPECT_EQ(output("ccomp commas.csv --weight score --threshold 0.8 --sizes -"),
+            "size,count\n2,1\n1,1\n");
+  write("counts.csv", "source,target,calls\na,b,9\nb,c,4\n");
+  EXPECT_EQ(output("ccomp counts.csv --weight calls --threshold 0,8 --labels -"),
+            "vertex,component_0,component_8\na,a,a\nb,a,a\nc,a,c\n");
+}
+
+TEST_F(ccomp_job_rules, a_weight_that_nothing_uses_is_wrong_usage) {
+  expect_failure("ccomp pairs.csv --weight score --labels -", 2, "--weight has no use");
+}
+
+TEST_F(ccomp_job_rules, lines_keep_their_numbers_after_many_blank_ones) {
+  for (const std::string blank : {"\n", "\r\n", " \t\r"}) {
+    std::string blanks;
+    for (int line = 0; line < 700'000; ++line) blanks += blank;
+    write("late.txt", blanks + "1 2\n3 4\n5\n");
+    expect_failure("ccomp late.txt", 1, "late.txt:700003:");
+    write("late.mtx",
+          "%%MatrixMarket matrix coordinate pattern general\n" + blanks + "2 2 1\n1 3\n");
+    expect_failure("ccomp late.mtx", 1, "late.mtx:700003:");
+  }
 }
 
 }  // namespace

@@ -70,11 +70,11 @@ TEST_F(ccomp_sizes, an_empty_graph_gives_a_header_and_bare_axes) {
 }
 
 TEST_F(ccomp_sizes, a_failed_run_keeps_the_older_files) {
-  const std::string older = folder.write("s.csv", "older");
+  const std::string older = folder.write("s.csv", "size,count\n9,9\n");
   const outcome run =
       run_app({"ccomp", edges, "--vertices", "5", "--sizes", older, "--plot", path("p.svg")});
   EXPECT_TRUE(run.failed_with(1, "edges.txt:5")) << run;
-  EXPECT_EQ(read_file(older), "older");
+  EXPECT_EQ(read_file(older), "size,count\n9,9\n");
   EXPECT_FALSE(std::filesystem::exists(path("p.svg")));
 }
 

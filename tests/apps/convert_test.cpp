@@ -29,8 +29,10 @@ class convert : public testing::Test {
 TEST_F(convert, keeps_the_ids_and_order_of_an_edge_list) {
   const std::string input =
       folder.write("in", "To;From;w\n\"#a\";\"b,c\";1\n007;-5;2\n\"NA\";9;3\n");
-  EXPECT_EQ(converted(input, "out.csv"), "source,target\n\"b,c\",\"#a\"\n-5,007\n9,\"NA\"\n");
-  EXPECT_EQ(converted(input, "out.tsv"), "# source\ttarget\n\"b,c\"\t\"#a\"\n-5\t007\n9\t\"NA\"\n");
+  EXPECT_EQ(converted(input, "out.csv"),
+            "source,target,weight\n\"b,c\",\"#a\",1\n-5,007,2\n9,\"NA\",3\n");
+  EXPECT_EQ(converted(input, "out.tsv", {"--no-weights"}),
+            "# source\ttarget\n\"b,c\"\t\"#a\"\n-5\t007\n9\t\"NA\"\n");
 }
 
 TEST_F(convert, keeps_the_order_of_a_file_of_many_chunks) {
@@ -53,7 +55,7 @@ TEST_F(convert, numbers_vertices_in_id_order_for_matrix_market) {
 
 TEST_F(convert, keeps_declared_vertices_or_says_that_it_cannot) {
   const std::string input = folder.write("in", "p sp 9 1\na 7 3 1\n");
-  EXPECT_THAT(converted(input, "out.mtx"), testing::EndsWith("\n9 9 1\n7 3\n"));
+  EXPECT_THAT(converted(input, "out.mtx"), testing::EndsWith("\n9 9 1\n7 3 1\n"));
   EXPECT_EQ(last.err, "");
   converted(input, "out.txt");
   EXPECT_THAT(last.err, HasSubstr("has no edge is left out"));
@@ -123,9 +125,10 @@ TEST_F(convert, refuses_what_it_cannot_keep_and_writes_nothing) {
   expect({names, path("out.npy")}, 1, "do not fit one array");
   expect({matrix, path("out.npy")}, 1, "sparse matrix");
   expect({names, names}, 2, "would replace an input");
-  expect({names, path("out.graph")}, 2, "not written");
+  expect({names, path("out.graph")}, 2, "cannot be written as .graph");
   expect({names, path("out.csv"), "--map", path("map")}, 2, ".mtx");
-  expect({names, path("out.mtx"), "--map", path("./out.mtx")}, 2, "one file");
+  expect({names, path("out.mtx"), "--map", path("./out.mtx")}, 2,
+         "--map cannot be written as .mtx");
   expect({matrix, path("out.mtx"), "--map", path("map")}, 2, "--map is for graphs");
   EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path()), {}), 1);
 }

@@ -13,16 +13,17 @@ namespace {
 class hardship : public testing::Test {
  protected:
   void SetUp() override {
-    ASSERT_EQ(run("skerry-data generate stencil:16 -o . --quiet && echo older > out.mtx").status,
-              0);
+    ASSERT_EQ(
+        run("skerry-data generate stencil:16 -o . --quiet && echo vertex,component > out").status,
+        0);
   }
   outcome run(const std::string& script) {
     return run_script("cd \"$1\"\n" + script, {folder.path()});
   }
 
   void expect_untouched() {
-    EXPECT_EQ(read_file(folder.path() / "out.mtx"), "older\n");
-    EXPECT_EQ(run("LC_ALL=C ls -A").out, "A.mtx\nout.mtx\nx.mtx\n");
+    EXPECT_EQ(read_file(folder.path() / "out"), "vertex,component\n");
+    EXPECT_EQ(run("LC_ALL=C ls -A").out, "A.mtx\nout\nx.mtx\n");
   }
 
   // Each reads a matrix on standard input, and writes the file named after it.
@@ -42,7 +43,7 @@ TEST_F(hardship, huge_claims_are_refused_within_a_cap_on_memory) {
       {"gzip < A.mtx | head -c -8; echo checksum", "gzip"}};
   const std::string cap = "ulimit -v 4194304; ";
   for (const std::string writer : writers) {
-    const std::string reader = cap + writer + " out.mtx --threads 4 < <(";
+    const std::string reader = cap + writer + " out --threads 4 < <(";
     for (const auto& [input, cause] : faults) {
       const outcome refusal = run(std::string(reader).append(input).append(")"));
       EXPECT_TRUE(refusal.failed_with(1, cause)) << writer << refusal;
@@ -56,16 +57,17 @@ TEST_F(hardship, huge_claims_are_refused_within_a_cap_on_memory) {
 
 TEST_F(hardship, a_full_disk_leaves_the_older_output) {
   for (const std::string writer : writers) {
-    const outcome full = run("ulimit -f 4; " + writer + " out.mtx < A.mtx");
-    EXPECT_TRUE(full.failed_with(1, "out.mtx: cannot write")) << writer << full;
+    const outcome full = run("ulimit -f 4; " + writer + " out < A.mtx");
+    EXPECT_TRUE(full.failed_with(1, "out: cannot write")) << writer << full;
     expect_untouched();
   }
 }
 
 TEST_F(hardship, a_closed_pipe_leaves_the_older_output) {
   for (const std::string writer : writers) {
-    const outcome closed = run("exec 3> >(true); wait $!; " + writer + " out.mtx < A.mtx >&3");
-    EXPECT_TRUE(closed.failed_with(1, "Broken pipe")) << writer << closed;
+    const outcome closed = run("exec 3> >(true); wait $!; " + writer + " out < A.mtx >&3");
+    EXPECT_EQ(closed.status, 1) << writer << closed;
+    EXPECT_TRUE(closed.err.ends_with("Broken pipe\n")) << writer << closed;
     expect_untouched();
   }
 }
@@ -74,7 +76,7 @@ TEST_F(hardship, an_interrupt_leaves_the_older_output) {
   for (const std::string writer : writers) {
     // More than a pipe holds is written first, so the app is past opening its output. With job
     // control on, it does not ignore the signal.
-    const outcome interrupted = run("set -m; coproc { exec " + writer + R"( out.mtx; }
+    const outcome interrupted = run("set -m; coproc { exec " + writer + R"( out; }
         app=$!; head -c 2000000 A.mtx >&${COPROC[1]}; kill -INT $app; set +m; wait $app)");
     EXPECT_EQ(interrupted.status, 128 + SIGINT) << writer << interrupted;
     expect_untouched();
@@ -87,6 +89,28 @@ TEST_F(hardship, a_long_read_shows_progress_on_a_terminal_alone) {
   EXPECT_THAT(run("SHELL=bash script -qec '" + slow_read + "' /dev/null").out,
               testing::ContainsRegex("reading .*MB"));
   EXPECT_EQ(run(slow_read).err, "");
+}
+
+TEST_F(hardship, many_threads_finish_under_a_cap_on_memory) {
+#ifdef __SANITIZE_ADDRESS__
+  GTEST_SKIP() << "AddressSanitizer cannot start under a cap on address space";
+#endif
+  const outcome capped = run("ulimit -v 1500000; ccomp --generate path:20 --threads 512 --json");
+  ASSERT_EQ(capped.status, 0) << capped;
+  EXPECT_EQ(capped.json().at("largest"), 1 << 20);
+}
+
+// The test's own files stand in for the kernel's, in a mount namespace.
+TEST_F(hardship, the_limits_of_a_container_are_followed) {
+  const std::string contained = R"(unshare -rm bash -c 'mount -t tmpfs none /sys/fs/cgroup &&
+      echo 100000 100000 >/sys/fs/cgroup/cpu.max && echo 100000000 >/sys/fs/cgroup/memory.max && )";
+  if (run(contained + "grep ^0:: /proc/self/cgroup'").status != 0) {
+    GTEST_SKIP() << "no mount namespace can be made here, or there is no cgroup of version 2";
+  }
+  EXPECT_THAT(run(contained + "env -u OMP_NUM_THREADS ccomp A.mtx'").out,
+              testing::HasSubstr("cpu (1 thread)"));
+  const outcome large = run(contained + "ccomp --generate path:24 --backend cpu'");
+  EXPECT_TRUE(large.failed_with(4, "out of memory")) << large;
 }
 
 }  // namespace

@@ -137,10 +137,10 @@ TEST_F(histogram_app, plots_with_names_kept_as_text) {
 }
 
 TEST_F(histogram_app, bad_input_leaves_an_older_plot_as_it_was) {
-  const std::string plot = folder.write("plot.svg", "older");
+  const std::string plot = folder.write("plot.svg", "<svg older/>");
   const outcome result = run("v\n1\nx\n", {"--column", "v", "--plot", plot});
   EXPECT_TRUE(result.failed_with(1, "data:3: 'x' is not a number")) << result;
-  EXPECT_EQ(read_file(plot), "older");
+  EXPECT_EQ(read_file(plot), "<svg older/>");
   EXPECT_TRUE(run("1e300\n", {"--column", "1"}).failed_with(1, "too narrow for 10 bins"));
 }
 

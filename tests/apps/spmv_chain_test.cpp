@@ -202,5 +202,16 @@ TEST_F(spmv_chain_app, refuses_wrong_usage) {
   }
 }
 
+TEST(spmv_chain_verify, does_not_pass_an_overflow) {
+  const scratch_folder folder;
+  const std::string big = folder.write("big.mtx", std::string(real_banner) + "1 1 1\n1 1 1e30\n");
+  const std::string x = folder.write("x.txt", "1\n");
+  const outcome narrow =
+      run_app({"spmv-chain", big, big, x, "--verify", "--quiet", "--precision", "f32"});
+  EXPECT_EQ(narrow.status, 3);
+  EXPECT_THAT(narrow.err, testing::HasSubstr("1e+60: the product overflows"));
+  EXPECT_EQ(run_app({"spmv-chain", big, big, x, "--verify"}).status, 0);
+}
+
 }  // namespace
 }  // namespace skerry::test

@@ -105,7 +105,8 @@ using ccomp_mpi_on_cpu = ccomp_mpi<cpu>;
 
 TEST_F(ccomp_mpi_on_cpu, has_more_ranks_than_lines) {
   write("two.txt", "5 3\n=b 3");
-  EXPECT_THAT(expect_as_ccomp({4, 7}, "two.txt").err, HasSubstr("such as '=b' as formulas"));
+  EXPECT_THAT(expect_as_ccomp({4, 7}, "two.txt").err,
+              HasSubstr("would run the id '=b' as a formula"));
   expect_as_ccomp({3}, "two.txt --spreadsheet");
   write("none.txt", "");
   EXPECT_EQ(expect_as_ccomp({3}, "none.txt").json().at("components"), 0);

@@ -163,9 +163,10 @@ def test_each_threshold_keeps_edges_that_weigh_as_much(place, rng):
 
 
 def test_a_missing_weight_passes_no_threshold(host):
-    found = skerry.connected_components(
-        [1, 3], [2, 4], weights=pa.array([None, 1.0]), threshold=-9, backend=host.backend
-    )
+    with pytest.warns(skerry.ReadWarning):
+        found = skerry.connected_components(
+            [1, 3], [2, 4], weights=pa.array([None, 1.0]), threshold=-9, backend=host.backend
+        )
     assert found.labels.tolist() == [0, 1, 2, 2]
 
 

@@ -63,11 +63,8 @@ any_backend choose_backend([[maybe_unused]] const communicator& ranks,
 #if SKERRY_HAS_CUDA
   if (options.backend == backend_choice::gpu) return ranks.local_gpu(options.device);
   if (options.backend == backend_choice::cpu || !gpu_would_pay) return options.host();
-  try {
-    return ranks.local_gpu(options.device);
-  } catch (const error&) {
-    return options.host();
-  }
+  return detail::gpu_or_else([&] { return ranks.local_gpu(options.device); },
+                             reader_options(options));
 #else
   return choose_backend(options, gpu_would_pay);
 #endif

@@ -53,7 +53,8 @@ def histogram(
         return _core.histogram(after(library, on), exported, bins, limits, doubles, weights)
 
     if not isinstance(bins, int | np.integer):
-        edges = vector(HOST, bins if library_of(bins) is HOST else bins.tolist(), "bins").copy()  # type: ignore[union-attr]
+        edges = HOST.adopt(bins if library_of(bins) is HOST else bins.tolist()).copy()  # type: ignore[union-attr]
+        vector(HOST, real_numbers(HOST, edges, "bins"), "bins")
         common = (
             np.promote_types(dtype, edges.dtype) if edges.dtype.kind in "iu" else np.dtype(float)
         )

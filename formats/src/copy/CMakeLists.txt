@@ -1,4 +1,4 @@
 skerry_sources(
   skerry_formats_layer
   SOURCES copy_job.cpp declared_copy.cpp edge_list_copy.cpp edge_list_head.cpp graph_copy.cpp
-          scratch_file.cpp spooled_file.cpp)
+          spooled_file.cpp)

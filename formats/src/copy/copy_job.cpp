@@ -37,12 +37,13 @@ file_top copy_job::top_of(const spooled_file& file,
                           const std::function<bool(const numbered_line&)>& is_last) const {
   file_top top;
   read_again(file, options, [&](graph_format /*format*/, line_reader& lines) {
-    const std::int64_t skipped = lines.line();
+    const std::int64_t skipped = std::min(lines.line(), options.skip);
     while (const auto line = lines.next_with_end()) {
       std::string& text =
           top.lines.emplace_back(numbered_line{std::string(*line), lines.line()}).text;
       if (!is_line_end(text.back())) text += '\n';
       if (is_last(top.lines.back())) break;
+      lines.skip_blank_lines();
     }
     if (lines.content().has_utf8_mark()) top.lead = utf8_mark;
     for (std::int64_t line = 0; line < skipped; ++line) top.lead += top.line_end();

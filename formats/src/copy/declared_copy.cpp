@@ -1,11 +1,11 @@
 // Copies the formats whose header counts the edges. Their vertices keep their numbers.
 #include "copy/copy_job.hpp"
-#include "copy/scratch_file.hpp"
 #include "graphs/declared.hpp"
 #include "graphs/dimacs.hpp"
 #include "graphs/metis.hpp"
 #include "matrices/market_graph.hpp"
 #include "matrices/npy_graph.hpp"
+#include "output/scratch_file.hpp"
 #include "text/tokens.hpp"
 
 #include <skerry/formats/detail/matrix_files.hpp>

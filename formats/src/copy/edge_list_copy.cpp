@@ -1,6 +1,6 @@
 // Copies the records of edge lists.
 #include "copy/edge_list_head.hpp"
-#include "copy/scratch_file.hpp"
+#include "output/scratch_file.hpp"
 #include "text/lines.hpp"
 
 #include <optional>

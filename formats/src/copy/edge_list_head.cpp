@@ -1,6 +1,6 @@
 #include "copy/edge_list_head.hpp"
 
-#include "copy/scratch_file.hpp"
+#include "output/scratch_file.hpp"
 #include "text/chunk.hpp"
 
 #include <fmt/format.h>
@@ -133,7 +133,7 @@ std::string edge_list_head::text(std::optional<std::int64_t> edges) const {
   if (added_.separator) head += fmt::format("sep={}{}", form_.separator, top_.line_end());
   for (const numbered_line& each : top_.lines) {
     const auto& size = form_.stated.size;
-    if (each.line == job_.options.skip + 1 &&
+    if (&each == &top_.lines.front() &&
         gives_separator(each.text.substr(0, find_line_end(each.text)))) {
       if (!added_.separator) head += each.text;
     } else if (each.line >= form_.header_lines[0] && each.line <= form_.header_lines[1]) {

@@ -7,8 +7,11 @@
 #include "matrices/market_header.hpp"
 #include "matrices/npy.hpp"
 
+#include <skerry/formats/detail/output_rules.hpp>
+
 #include <fmt/format.h>
 
+#include <filesystem>
 #include <optional>
 
 namespace skerry::detail {
@@ -17,6 +20,8 @@ namespace {
 struct file_form {
   const spooled_file* file = nullptr;
   std::string name;
+  // Of the content, such as `.txt` for `a.txt.gz`.
+  std::string extension;
   graph_format format = graph_format::edge_list;
   // All that files under one header must share, in words. It is empty for a list with no edges.
   std::string description;
@@ -47,6 +52,7 @@ file_form form_of(const spooled_file& file, const graph_read_options& options) {
   form.file = &file;
   read_again(file, options, [&](graph_format format, line_reader& lines) {
     form.name = lines.content().name();
+    form.extension = std::filesystem::path(lines.content().content_name()).extension();
     form.format = format;
     if (format == graph_format::edge_list) {
       describe_edge_list(infer_dialect(lines, options), form);
@@ -100,8 +106,17 @@ graph_read_options for_second_pass(graph_read_options options) {
 
 }  // namespace
 
-void check_same_form(std::span<const spooled_file> files, const graph_read_options& options) {
-  if (files.size() > 1) common_forms(files, for_second_pass(options));
+void check_copyable(std::span<const spooled_file> files, const graph_read_options& options,
+                    const std::string& output) {
+  // In the order of `graph_format`.
+  constexpr std::array extensions{".csv .tsv", ".mtx", ".graph .metis .mgraph .chaco",
+                                  ".gr .dimacs", ".npy"};
+  const std::vector<file_form> forms = common_forms(files, for_second_pass(options));
+  if (forms.empty() ||
+      std::filesystem::path(lower_case(output)).extension() == forms.front().extension)
+    return;
+  check_output_name("a copy of " + forms.front().name, output,
+                    extensions[static_cast<std::size_t>(forms.front().format)]);
 }
 
 std::int64_t copy_edges(std::span<const spooled_file> files, const graph_read_options& options,

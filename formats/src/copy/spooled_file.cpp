@@ -1,40 +1,25 @@
 #include <skerry/formats/detail/data_file.hpp>
 #include <skerry/formats/detail/graph_copy.hpp>
+#include <skerry/formats/detail/update_lock.hpp>
 
-#include "copy/scratch_file.hpp"
+#include "output/scratch_file.hpp"
 #include "text/opened_file.hpp"
 
-#include <sys/stat.h>
-
 #include <optional>
-#include <tuple>
 #include <utility>
 
 namespace skerry::detail {
-namespace {
-
-using file_version = std::tuple<ino_t, off_t, std::time_t, long>;
-
-// Nothing unless the path leads to a regular file.
-std::optional<file_version> version_of(const std::string& path) {
-  struct stat status{};
-  if (path == "-" || stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode))
-    return std::nullopt;
-  return file_version{status.st_ino, status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec};
-}
-
-}  // namespace
 
 // It has a version or a spool.
 struct spooled_file::state {
   std::string name;
-  std::optional<file_version> version;
+  std::string version;
   std::optional<scratch_file> spool;
 };
 
 spooled_file::spooled_file(std::string path) : state_(std::make_unique<state>()) {
-  state_->version = version_of(path);
-  if (state_->version) {
+  state_->version = file_version(path);
+  if (!state_->version.empty()) {
     state_->name = std::move(path);
     return;
   }
@@ -55,7 +40,7 @@ std::unique_ptr<opened_file> spooled_file::open() const {
 }
 
 void spooled_file::check_unchanged() const {
-  if (state_->version && version_of(state_->name) != state_->version) {
+  if (!state_->spool && file_version(state_->name) != state_->version) {
     throw input_error(state_->name, 0,
                       "the file changed while it was being read, which takes two passes");
   }

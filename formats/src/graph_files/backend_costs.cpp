@@ -48,13 +48,25 @@ bool gpu_pays_for_files(std::span<const std::string> paths, const graph_options&
   return gpu_pays_for_text(plain, options);
 }
 
+any_backend gpu_or_else(const std::function<any_backend()>& start, const read_options& options) {
+  try {
+    return start();
+  } catch (const no_gpu_installed&) {  // NOLINT(bugprone-empty-catch)
+    // There is nothing to tell.
+  } catch (const error& failure) {
+    if (options.on_warning)
+      options.on_warning({"", 0, std::string(failure.what()) + "; using the CPU"});
+  }
+  return cpu(options.threads);
+}
+
 }  // namespace detail
 
 any_backend fastest_backend_for(const std::vector<std::string>& paths, const graph_options& options,
                                 int device) {
   const cpu host(options.threads);
   if (!detail::gpu_pays_for_files(paths, options)) return host;
-  return detail::gpu_or_else(device, host);
+  return detail::gpu_or_else([&] { return detail::start_gpu(device); }, options);
 }
 
 }  // namespace skerry

@@ -87,6 +87,8 @@ file_components components_of_files(const any_backend& on, const std::vector<std
   if (!thresholds.empty() && !options.weight) {
     throw input_error("a threshold needs a weight, to say which column it applies to");
   }
+  if (thresholds.empty() && options.weight)
+    throw usage_error("the weight has no use without a threshold");
   detail::graph_read_options reading = checked(options);
   if (const auto* given = std::get_if<cpu>(&on); given != nullptr && reading.threads == 0) {
     reading.threads = given->threads();

@@ -64,6 +64,7 @@ graph_format find_format(line_reader& lines, const graph_read_options& options) 
   }
   while (!content.is_npy() && lines.line() < options.skip && lines.next()) {
   }
+  if (!content.is_npy()) lines.skip_blank_lines();
   const graph_format format = options.format ? *options.format : sniff_graph_format(lines);
   if (format != graph_format::edge_list && describes_a_table(options)) {
     warn(options, content, 0,

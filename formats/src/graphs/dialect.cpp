@@ -154,7 +154,7 @@ dialect infer_dialect(line_reader& lines, const graph_read_options& options) {
   const input& content = lines.content();
   const auto separator = take_given_separator(lines, options.separator);
   const file_head head(lines);
-  const reading table = best_reading(head, separator, options);
+  reading table = best_reading(head, separator, options);
   if (options.columns) check_requested_columns(table, *options.columns, content);
   if (!options.columns && !separator) refuse_other_separators(table, content);
 
@@ -181,8 +181,11 @@ dialect infer_dialect(line_reader& lines, const graph_read_options& options) {
     data = data.subspan(1);
   }
   measure_data(table, data, form);
-  if (options.weight) {
-    form.weight = find_weight_column(table, data, *options.weight, content, form.warnings);
+  const auto weight =
+      options.finds_weight && !options.weight ? guess_weight(table, data, content) : options.weight;
+  if (weight) {
+    table.weight = resolve_column(table, *weight);
+    form.weight = find_weight_column(table, data, *weight, content, form.warnings);
   }
 
   notes remarks(table, options, form);

@@ -95,12 +95,27 @@ class dimacs_parser final : public chunk_parser {
   std::int64_t first_edge_ = 0;
 };
 
+// Whether the first edge has a number after its ends.
+bool lists_weights(line_reader& lines) {
+  constexpr std::size_t head_bytes = std::size_t{64} << 10;
+  for (std::string_view rest = lines.content().peek(head_bytes); !rest.empty();) {
+    std::string_view line = take_line(rest);
+    const std::string_view first = take_word(line);
+    if (!is_digits(first) && !is_one_of(first, {"a", "e"})) continue;
+    if (!is_digits(first)) take_word(line);
+    take_word(line);
+    return !take_word(line).empty();
+  }
+  return false;
+}
+
 }  // namespace
 
 problem_line read_problem_line(line_reader& lines) {
   const input& content = lines.content();
   std::string_view line;
   while (line.empty() || starts_comment(line.front())) {
+    lines.skip_blank_lines();
     const auto next = lines.next();
     if (!next) content.fail(0, "the file has no DIMACS problem line, 'p TYPE VERTICES EDGES'");
     line = trimmed(*next);
@@ -121,7 +136,8 @@ problem_line read_problem_line(line_reader& lines) {
 
 graph_file_summary stream_dimacs(line_reader& lines, const graph_read_options& options,
                                  const batch_consumer& consume) {
-  return stream_dimacs_records(lines, read_problem_line(lines), options,
+  const problem_line problem = read_problem_line(lines);
+  return stream_dimacs_records(lines, problem, options.with_weight_found(lists_weights(lines)),
                                [&](const id_batch& batch, auto /*records*/) { consume(batch); });
 }
 

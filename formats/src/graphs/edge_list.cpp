@@ -84,6 +84,7 @@ class edge_list_parser final : public record_parser {
   void parse(const chunk& piece) override {
     scanner_.scan(piece);
     totals_ = measure(scanner_.batch(), form_.stated.size.has_value());
+    totals_.has_decimal_comma = scanner_.has_decimal_comma();
   }
 
   void consume(const chunk& /*piece*/) override {
@@ -236,6 +237,7 @@ graph_file_summary stream_body(line_reader& lines, const dialect& form,
   count_verdict verdict = judge_counts(form.stated, file.totals, content);
   const std::int64_t size_line = form.stated.size ? form.stated.size->line : 0;
   check_allowed(verdict.summary.declared.plain, options.allowed_ids, content, size_line);
+  verdict.summary.has_decimal_comma = file.totals.has_decimal_comma;
   verdict.summary.text_ids = options.text_ids;
   verdict.summary.missing_weights = file.missing_weights.count;
   verdict.summary.first_missing_weight = file.missing_weights.first_line;

@@ -39,6 +39,7 @@ void edge_scanner::clear() {
   weights_.clear();
   records_.clear();
   missing_weights_ = {};
+  has_decimal_comma_ = false;
   text_.clear();
   fault_.reset();
   open_record_ = nullptr;
@@ -157,6 +158,10 @@ inline void edge_scanner::add_edge(std::string_view line) {
   if (!form_.weight) return;
   weights_.push_back(form_.weight->read(row_, &line.front()));
   if (std::isnan(weights_.back())) missing_weights_.note(line);
+  if (const field weight = row_[form_.weight->column]; form_.separator != ',' || weight.quoted) {
+    has_decimal_comma_ =
+        has_decimal_comma_ || (form_.weight->key.empty() && contains(weight.text, ','));
+  }
 }
 
 inline void edge_scanner::add_id(const field& id, const char* line) {

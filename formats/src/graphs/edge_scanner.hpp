@@ -50,6 +50,7 @@ class edge_scanner {
   // The start of a last record whose quote is still open, or null.
   [[nodiscard]] const char* open_record() const { return open_record_; }
   [[nodiscard]] const std::array<chunk_tally, warning_kinds>& tallies() const { return tallies_; }
+  [[nodiscard]] bool has_decimal_comma() const { return has_decimal_comma_; }
   [[nodiscard]] const chunk_tally& missing_weights() const { return missing_weights_; }
 
  private:
@@ -85,6 +86,7 @@ class edge_scanner {
   std::size_t count_ = 0;
   std::vector<double> weights_;
   chunk_tally missing_weights_;
+  bool has_decimal_comma_ = false;
   std::vector<std::string_view> records_;
   // Text ids point into the chunk. If one has doubled quotes, this holds a copy of the chunk and
   // then such ids, unescaped.

@@ -66,6 +66,7 @@ file_head::file_head(line_reader& lines) {
     if (is_marked(line) ? is_joined_mark(line) : !is_bare(line)) break;
     if (is_marked(line)) keep_comment(line, lines.line() + 1);
     lines.next();
+    lines.skip_blank_lines();
   }
   first_line_ = lines.line() + 1;
   std::string_view rest = peek_whole_lines(lines.content());

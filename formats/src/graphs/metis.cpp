@@ -193,6 +193,7 @@ metis_header read_metis_header(line_reader& lines) {
   const input& content = lines.content();
   std::string_view line;
   while (line.empty() || line.starts_with('%')) {
+    lines.skip_blank_lines();
     const auto next = lines.next();
     if (!next) content.fail(0, "the file has no METIS header");
     line = trimmed(*next);
@@ -230,7 +231,8 @@ graph_file_summary stream_metis(line_reader& lines, const graph_read_options& op
                                 const batch_consumer& consume) {
   const input& content = lines.content();
   const metis_header header = read_metis_header(lines);
-  const std::int64_t rows = stream_body(lines, header, options, {.edges = consume});
+  const std::int64_t rows = stream_body(
+      lines, header, options.with_weight_found(header.edge_weights), {.edges = consume});
   if (const std::int64_t missing = header.vertices.count - rows; missing > 0) {
     warn(options, content, header.line,
          fmt::format("the file ends {} early; those vertices are isolated",

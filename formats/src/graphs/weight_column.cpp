@@ -122,6 +122,30 @@ double weight_column::read_unusual(const record& row, const char* line) const {
   return read_any_weight(find_attribute(dictionary, key).value_or(""), mark, line);
 }
 
+std::optional<std::string> guess_weight(const reading& table, row_span data, const input& content) {
+  if (column_with_key(data, "weight")) return "weight";
+  std::size_t width = 0;
+  for (const sample_row& row : data) width = std::max(width, row.width);
+  const auto& header = table.header;
+  std::vector<std::size_t> numeric;
+  for (std::size_t column = header ? header->row_names : 0; column < width; ++column) {
+    if (std::ranges::count(table.columns, column) > 0) continue;
+    const bool is_named = header && column < header->names.size();
+    const std::string name = is_named ? lower_case(header->names[column]) : "";
+    if (is_one_of(name, {"weight", "score", "value", "match_probability"})) {
+      return std::to_string(column + 1);
+    }
+    if (is_number_column(data, column)) numeric.push_back(column);
+  }
+  if (header && numeric.size() > 1) {
+    content.fail(header->line,
+                 "several columns may be weights; pass --weight COL to keep one, or "
+                 "--no-weights; " +
+                     listed_names(*header));
+  }
+  return numeric.empty() ? std::nullopt : std::optional(std::to_string(numeric[0] + 1));
+}
+
 weight_column find_weight_column(const reading& table, row_span data, const std::string& wanted,
                                  const input& content, std::vector<read_warning>& warnings) {
   weight_column weight;

@@ -34,6 +34,10 @@ struct weight_column {
   [[nodiscard]] double read_unusual(const record& row, const char* line) const;
 };
 
+// What `--weight` would be for the weights that a table has, if any. Fails if that is unclear.
+std::optional<std::string> guess_weight(const reading& table, std::span<const sample_row> data,
+                                        const input& content);
+
 // Fails unless `wanted` is a column of `data`, or a key in one, that holds no id.
 weight_column find_weight_column(const reading& table, std::span<const sample_row> data,
                                  const std::string& wanted, const input& content,

@@ -25,7 +25,6 @@ constexpr std::array<std::string_view, remark_kinds> remark_outcomes{
     "with a comment mark, skipped; quote an id that starts with one",
     "repeating the header, skipped",
     "in a row with more fields than usual; quote an id that holds a separator",
-    "with no line end after it; if the file was cut short there, that name is wrong",
 };
 
 // `12,345`, also with a space or a no-break space.

@@ -31,9 +31,8 @@ enum class remark : std::uint8_t {
   comment_like_id,
   repeated_header,
   extra_fields,
-  maybe_cut,
 };
-inline constexpr std::size_t remark_kinds = std::size_t(remark::maybe_cut) + 1;
+inline constexpr std::size_t remark_kinds = std::size_t(remark::extra_fields) + 1;
 
 // One read of a file, which its parsers share.
 struct id_table {

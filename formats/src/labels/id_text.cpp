@@ -3,6 +3,8 @@
 #include "labels/id_parts.hpp"
 #include "text/tokens.hpp"
 
+#include <skerry/error.hpp>
+
 #include <algorithm>
 #include <array>
 #include <bit>
@@ -89,6 +91,17 @@ bool starts_formula(std::string_view text, std::string_view passed) {
          is_one_of(text.substr(0, 3), {"\uFF1D", "\uFF0B", "\uFF0D", "\uFF20"});
 }
 
+// Whether a name, such as SUM or LOG10, stands just before a parenthesis.
+bool has_call(std::string_view text) {
+  bool in_name = false;
+  for (const char c : text) {
+    if (c == '(' && in_name) return true;
+    const bool beyond_ascii = (c & 0x80) != 0;
+    in_name = is_letter(c) || (in_name && (is_digit(c) || c == '.' || c == '_' || beyond_ascii));
+  }
+  return false;
+}
+
 // Adding a guard never changes the answer, so a field for which it is true has had one added.
 bool needs_guard(std::string_view text) { return starts_formula(text, " '"); }
 
@@ -121,9 +134,23 @@ std::string_view without_guard(std::string_view field) {
   return field.substr(field.starts_with(guard) && needs_guard(field) ? 1 : 0);
 }
 
-// Some spreadsheets trim a cell before they look at it.
-bool looks_like_formula(const vertex_id& id) {
-  return is_bare_text(id) && starts_formula(id.text, " ");
+bool is_formula(const vertex_id& id) {
+  std::string_view text = id.text;
+  if (!is_bare_text(id) || text.empty() || is_letter(text.front()) || is_digit(text.front())) {
+    return false;
+  }
+  // Some spreadsheets trim a cell before they look at it.
+  text.remove_prefix(std::min(text.find_first_not_of(" \t\r\n"), text.size()));
+  if (text.starts_with('=') || text.starts_with("\uFF1D")) return true;
+  return starts_formula(text, "") &&
+         (text.find_first_of("|!") != std::string_view::npos || has_call(text));
+}
+
+void refuse_formula(const std::string& file, const vertex_id& id) {
+  throw input_error(file, 0,
+                    "a spreadsheet would run the id " + quote(id.text) +
+                        " as a formula; pass --spreadsheet to guard such ids, or --exact-ids to "
+                        "write them as they are");
 }
 
 vertex_id parse_id(std::string_view text, id_rules rules) {

@@ -1,6 +1,7 @@
 #include "labels/label_columns.hpp"
 
 #include "graphs/header.hpp"
+#include "text/lines.hpp"
 #include "text/tokens.hpp"
 
 #include <fmt/format.h>
@@ -57,10 +58,14 @@ label_columns find_columns(line_reader& lines) {
   const input& content = lines.content();
   if (content.is_npy()) content.fail(0, "this is a .npy file, not a label file");
   const std::optional<char> given = take_given_separator(lines, std::nullopt);
-  while (const auto line = lines.next()) {
+  lines.skip_blank_lines();
+  while (const auto ended = lines.next_with_end()) {
+    const std::optional line = ended->substr(0, find_line_end(*ended));
     if (line->find_first_not_of(" \t,;") == std::string_view::npos) continue;
     for (const char separator : {',', ';', '\t', blanks}) {
-      if (auto found = split_header(*line, given.value_or(separator), lines)) return *found;
+      const auto found = split_header(*line, given.value_or(separator), lines);
+      if (found && line == ended) content.fail(lines.line(), cut_labels_cause);
+      if (found) return *found;
     }
     content.fail(lines.line(),
                  fmt::format("a label file starts with a header such as 'vertex,component', not {}",
@@ -88,9 +93,9 @@ void refuse_other_layout(const label_columns& found, const label_layout& expecte
     written.push_back(threshold_flag(thresholds));
     given.push_back(threshold_flag(expected.thresholds));
   }
-  if (found.guarded != expected.guarded) {
-    written.emplace_back(found.guarded ? "--spreadsheet" : "no --spreadsheet");
-    given.emplace_back(expected.guarded ? "--spreadsheet" : "no --spreadsheet");
+  if (found.guarded && !expected.guarded) {
+    written.emplace_back("--spreadsheet");
+    given.emplace_back("no --spreadsheet");
   }
   if (written.empty()) return;
   lines.content().fail(lines.line(),
@@ -103,13 +108,13 @@ void refuse_other_layout(const label_columns& found, const label_layout& expecte
 
 std::string threshold_text(double threshold) { return fmt::format("{}", threshold); }
 
-std::string label_header(const label_layout& layout) {
-  std::string header(layout.guarded ? guarded_vertex : exact_vertex);
-  if (layout.thresholds.empty()) header += fmt::format(",{}", component);
+std::vector<std::string> label_header(const label_layout& layout) {
+  std::vector<std::string> names{std::string(layout.guarded ? guarded_vertex : exact_vertex)};
+  if (layout.thresholds.empty()) names.emplace_back(component);
   for (const double threshold : layout.thresholds) {
-    header += fmt::format(",{}{}", component_at, threshold_text(threshold));
+    names.push_back(fmt::format("{}{}", component_at, threshold_text(threshold)));
   }
-  return header + '\n';
+  return names;
 }
 
 label_columns read_label_header(line_reader& lines, const label_layout& expected) {

@@ -11,6 +11,9 @@
 
 namespace skerry::detail {
 
+inline constexpr const char* cut_labels_cause =
+    "the last line has no line end, so the file may be cut short; if it is whole, add one";
+
 struct name_column {
   std::size_t column = 0;
   std::optional<double> threshold;

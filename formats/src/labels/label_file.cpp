@@ -57,9 +57,8 @@ class label_parser final : public id_row_parser {
     }
     if (lowest_own != nullptr) add_edge(vertex, vertex, lowest_own->threshold);
     const bool ends_file = piece().unterminated && row().next == piece().end();
-    if (const field& last = row().fields.back(); ends_file && !is_own && !last.quoted) {
-      note(remark::maybe_cut, last.text);
-    }
+    // A name never follows its vertex, so only a negative one can be cut to spell the vertex.
+    if (ends_file && (!is_own || vertex.kind == id_kind::negative)) refuse(cut_labels_cause);
   }
 
   [[noreturn]] void refuse_width() const {

@@ -105,10 +105,11 @@ void stream_edges(line_reader& lines, const market_header& header,
 
 }  // namespace
 
-graph_file_summary stream_market_graph(line_reader& lines, const graph_read_options& options,
+graph_file_summary stream_market_graph(line_reader& lines, const graph_read_options& given,
                                        const batch_consumer& consume) {
   const input& content = lines.content();
-  const market_header header = read_market_header(lines, options);
+  const market_header header = read_market_header(lines, given);
+  const auto options = given.with_weight_found(header.field != market_field::pattern);
   if (options.weight) check_weights(header, *options.weight, content);
   graph_file_summary summary;
   summary.bipartite = header.rows != header.columns;

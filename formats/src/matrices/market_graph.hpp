@@ -12,7 +12,7 @@ namespace skerry::detail {
 
 // Every declared row is a vertex, numbered from 1, and every stored entry is an edge. A rectangular
 // matrix is bipartite.
-graph_file_summary stream_market_graph(line_reader& lines, const graph_read_options& options,
+graph_file_summary stream_market_graph(line_reader& lines, const graph_read_options& given,
                                        const batch_consumer& consume);
 
 // The entries as edges, whose ids are kept in `ids`. Only real values can be `weighted`.

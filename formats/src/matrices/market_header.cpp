@@ -72,7 +72,7 @@ Meaning take_keyword(const line_reader& lines, std::string_view& words, std::str
 }
 
 std::string_view find_banner(line_reader& lines) {
-  while (const auto line = lines.next()) {
+  for (lines.skip_blank_lines(); const auto line = lines.next(); lines.skip_blank_lines()) {
     if (const auto words = banner_words(*line)) return *words;
     if (!holds_no_data(*line)) {
       lines.content().fail(
@@ -186,7 +186,7 @@ size_line find_size_line(line_reader& lines, const market_header& header,
                          const read_options& options) {
   std::optional<size_line> commented;
   std::optional<std::string_view> line;
-  for (; (line = lines.peek()) && holds_no_data(*line); lines.next()) {
+  for (; (line = lines.peek()) && holds_no_data(*line); lines.next(), lines.skip_blank_lines()) {
     const auto sizes = read_sizes(header, without_comment_marks(*line), lines.line() + 1);
     if (sizes) commented = sizes;
   }

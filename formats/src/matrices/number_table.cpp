@@ -83,7 +83,10 @@ dense_matrix<T> read_number_table(line_reader& lines, const read_options& option
   using real = real_of<T>;
   const input& content = lines.content();
   std::optional<std::string_view> first;
-  while ((first = lines.peek()) && holds_no_data(*first)) lines.next();
+  while ((first = lines.peek()) && holds_no_data(*first)) {
+    lines.next();
+    lines.skip_blank_lines();
+  }
   if (!first) content.fail(0, "the file holds no numbers");
 
   number_table<real> table;

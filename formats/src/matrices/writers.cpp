@@ -34,10 +34,6 @@ void write_npy(output_file& file, dense_view<T> matrix) {
 
 }  // namespace
 
-bool has_extension(std::string_view path, std::string_view extension) {
-  return lower_case(path).ends_with(extension);
-}
-
 std::string coordinate_header(std::string_view field, matrix_shape shape, std::int64_t entries) {
   return fmt::format("%%MatrixMarket matrix coordinate {} general\n{} {} {}\n", field, shape.rows,
                      shape.columns, entries);
@@ -112,6 +108,7 @@ void write_dense(const cpu& host, output_file& file, dense_view<T> matrix) {
 
 template <scalar T, offset Offset>
 void write_matrix(const cpu& host, const std::string& path, csr_view<T, cpu, Offset> matrix) {
+  detail::check_output_name("a sparse matrix", path, ".mtx");
   detail::output_file file(path);
   detail::write_matrix(host, file, matrix);
   file.commit();
@@ -119,6 +116,7 @@ void write_matrix(const cpu& host, const std::string& path, csr_view<T, cpu, Off
 
 template <scalar T>
 void write_dense(const cpu& host, const std::string& path, dense_view<T> matrix) {
+  detail::check_output_name("a dense matrix", path, ".mtx .npy");
   detail::output_file file(path);
   detail::write_dense(host, file, matrix);
   file.commit();

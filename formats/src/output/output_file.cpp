@@ -1,31 +1,25 @@
 #include <skerry/error.hpp>
 #include <skerry/formats/detail/output_file.hpp>
 
-#include "output/temporary_name.hpp"
+#include "output/replacement.hpp"
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <poll.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
-#include <cerrno>
-#include <system_error>
-#include <utility>
+#include <ranges>
 
 namespace skerry::detail {
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr const char* descriptor_folder = "/proc/self/fd";
-// Less what the user's umask withholds.
-constexpr mode_t new_file_mode = 0666;
-
 // Such a link stands for an open file: `/dev/stdout` may lead to one that a shell appends to.
 bool names_a_descriptor(const fs::path& path) {
   std::error_code ignored;
   return fs::is_symlink(path, ignored) &&
-         fs::equivalent(path.parent_path(), descriptor_folder, ignored);
+         fs::equivalent(path.parent_path(), "/proc/self/fd", ignored);
 }
 
 // Where a chain of symbolic links ends, whether or not a file is there.
@@ -42,15 +36,46 @@ fs::path follow_links(fs::path path) {
 
 }  // namespace
 
-template <class Result>
-Result output_file::checked(Result result) const {
-  if (result >= 0) return result;
-  const std::string cause = std::generic_category().message(errno);
-  throw error(fmt::format("{}: cannot write: {}", path_ == "-" ? "standard output" : path_, cause));
+void write_all(int descriptor_number, std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t written = ::write(descriptor_number, bytes.data(), bytes.size());
+    if (written < 0 && errno == EAGAIN) {
+      pollfd watch{.fd = descriptor_number, .events = POLLOUT, .revents = 0};
+      poll(&watch, 1, -1);
+    } else if (written >= 0 || errno != EINTR) {
+      bytes.remove_prefix(checked(written));
+    }
+  }
 }
 
-output_file::descriptor::~descriptor() {
-  if (number >= 0) close(number);
+bool is_replaced(const std::string& path) {
+  std::error_code missing;
+  const fs::path target = follow_links(path);
+  return path != "-" && !names_a_descriptor(target) && fs::is_regular_file(target, missing);
+}
+
+bool is_same_output(const std::string& first, const std::string& second) {
+  if (first == "-" && second == "-") return true;
+  const auto look_up = [](const std::string& path, struct stat& status) {
+    return (path == "-" ? fstat(STDOUT_FILENO, &status) : stat(path.c_str(), &status)) == 0;
+  };
+  struct stat one{};
+  struct stat other{};
+  if (look_up(first, one) && look_up(second, other)) {
+    return one.st_dev == other.st_dev && one.st_ino == other.st_ino && !S_ISCHR(one.st_mode);
+  }
+  std::error_code unusable;
+  const fs::path a = fs::absolute(follow_links(first), unusable);
+  const fs::path b = fs::absolute(follow_links(second), unusable);
+  return a.filename() == b.filename() && fs::equivalent(a.parent_path(), b.parent_path(), unusable);
+}
+
+void output_file::naming_failure(const auto& step) const {
+  try {
+    step();
+  } catch (const std::system_error& failure) {
+    throw error(fmt::format("{}: cannot write: {}", name(), failure.code().message()));
+  }
 }
 
 output_file::output_file(std::string path) : path_(std::move(path)) {
@@ -58,64 +83,52 @@ output_file::output_file(std::string path) : path_(std::move(path)) {
   const fs::path target = follow_links(path_);
   std::error_code ignored;
   const fs::file_type type = fs::status(target, ignored).type();
-  if (path_ == "-") {
-    share_descriptor(STDOUT_FILENO);
-  } else if (names_a_descriptor(target)) {
-    share_descriptor(std::stoi(target.filename()));
-  } else if (type == fs::file_type::regular || type == fs::file_type::not_found) {
-    open_replacement(target);
-  } else {
-    file_.number = checked(open(target.c_str(), O_WRONLY | O_CLOEXEC));
-  }
+  naming_failure([&] {
+    if (path_ == "-" || names_a_descriptor(target)) {
+      const int number = path_ == "-" ? STDOUT_FILENO : std::stoi(target.filename());
+      standard_output_ = number == STDOUT_FILENO;
+      direct_ = std::make_unique<descriptor>(checked(fcntl(number, F_DUPFD_CLOEXEC, 0)));
+    } else if (type == fs::file_type::regular || type == fs::file_type::not_found) {
+      replacement_ = std::make_unique<replacement>(target);
+    } else {
+      direct_ = std::make_unique<descriptor>(checked(open(target.c_str(), O_WRONLY | O_CLOEXEC)));
+    }
+  });
 }
 
 output_file::~output_file() = default;
 
-void output_file::share_descriptor(int number) {
-  standard_output_ = number == STDOUT_FILENO;
-  file_.number = checked(fcntl(number, F_DUPFD_CLOEXEC, 0));
-}
-
-void output_file::open_replacement(const fs::path& target) {
-  struct stat older{};
-  const bool replaces = stat(target.c_str(), &older) == 0;
-  // A rename would go through where the older file's permissions forbid writing.
-  if (replaces) checked(access(target.c_str(), W_OK));
-
-  const fs::path folder = target.has_parent_path() ? target.parent_path() : ".";
-  target_ = target;
-  temporary_ = std::make_unique<temporary_name>(folder);
-  // A file with no name vanishes however the process ends, but not every file system has them.
-  file_.number = open(folder.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, new_file_mode);
-  unnamed_ = file_.number >= 0;
-  if (!unnamed_) {
-    file_.number =
-        checked(open(temporary_->c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, new_file_mode));
-  }
-  if (replaces) checked(fchmod(file_.number, older.st_mode & ACCESSPERMS));
-}
-
 void output_file::write(std::string_view bytes) {
-  while (!bytes.empty()) {
-    const ssize_t written = ::write(file_.number, bytes.data(), bytes.size());
-    if (written < 0 && errno == EINTR) continue;
-    bytes.remove_prefix(checked(written));
-  }
+  naming_failure(
+      [&] { direct_ ? write_all(direct_->number(), bytes) : replacement_->write(bytes); });
 }
 
 std::string output_file::draft_path() const {
-  return fmt::format("{}/{}", descriptor_folder, file_.number);
+  return direct_ ? direct_->path() : replacement_->draft_path();
 }
 
-void output_file::commit() {
-  if (unnamed_) {
-    checked(
-        linkat(AT_FDCWD, draft_path().c_str(), AT_FDCWD, temporary_->c_str(), AT_SYMLINK_FOLLOW));
+void output_file::commit() { commit_together({{this}}); }
+
+void output_file::commit_together(std::span<output_file* const> files) {
+  for (output_file* file : files) {
+    if (file->replacement_) file->naming_failure([&] { file->replacement_->prepare(); });
   }
-  // A network file system may report a full disk only now.
-  checked(close(std::exchange(file_.number, -1)));
-  if (temporary_) checked(rename(temporary_->c_str(), target_.c_str()));
-  temporary_.reset();
+  const delayed_signals until_all_are_in_place;
+  try {
+    for (output_file* file : files) {
+      if (!file->replacement_) continue;
+      file->naming_failure([&] { file->replacement_->install(file != files.back()); });
+    }
+  } catch (...) {
+    for (output_file* file : std::views::reverse(files)) {
+      if (file->replacement_) file->replacement_->undo();
+    }
+    throw;
+  }
+  for (output_file* file : files) {
+    file->replacement_.reset();
+    file->direct_.reset();
+  }
 }
 
 }  // namespace skerry::detail

@@ -1,35 +1,32 @@
 // A file with no name, which vanishes however the process ends.
 #pragma once
 
+#include "output/descriptor.hpp"
+
 #include <skerry/formats/detail/output_file.hpp>
 
 #include <cstdint>
-#include <string>
-#include <string_view>
 
 namespace skerry::detail {
 
+// In TMPDIR, or else in /tmp. Throws `std::system_error`.
+descriptor open_scratch();
+
+// Its failures are `error`.
 class scratch_file {
  public:
-  // The folder is TMPDIR, or else /tmp.
   enum class place : std::uint8_t { folder, memory };
 
   explicit scratch_file(place where = place::folder);
-  scratch_file(const scratch_file&) = delete;
-  scratch_file& operator=(const scratch_file&) = delete;
-  ~scratch_file();
 
   // Not buffered: pass large pieces.
   void write(std::string_view bytes);
   // Opens what has been written.
-  [[nodiscard]] std::string path() const;
+  [[nodiscard]] std::string path() const { return file_.path(); }
   void append_to(output_file& out) const;
 
  private:
-  [[noreturn]] void fail() const;
-
-  std::string folder_;
-  int descriptor_ = -1;
+  descriptor file_;
 };
 
 }  // namespace skerry::detail

@@ -16,7 +16,12 @@ namespace {
 constexpr std::size_t most_names = 256;
 std::array<std::atomic<const char*>, most_names> live_names;
 
+std::atomic<int> delays = 0;
+std::atomic<int> delayed_signal = 0;
+
 void remove_files_and_end(int signal_number) {
+  delayed_signal = signal_number;
+  if (delays > 0) return;
   for (auto& slot : live_names) {
     if (const char* name = slot.load()) unlink(name);
   }
@@ -46,6 +51,12 @@ temporary_name::temporary_name(const std::filesystem::path& folder) {
     }
   }
   throw error(fmt::format("cannot write more than {} files at once", most_names));
+}
+
+delayed_signals::delayed_signals() { ++delays; }
+
+delayed_signals::~delayed_signals() {
+  if (--delays == 0 && delayed_signal != 0) remove_files_and_end(delayed_signal);
 }
 
 temporary_name::~temporary_name() {

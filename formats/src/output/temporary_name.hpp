@@ -22,4 +22,13 @@ class temporary_name {
   std::atomic<const char*>* slot_ = nullptr;
 };
 
+// While one exists, such a signal waits, and it ends the process when the last is gone.
+class delayed_signals {
+ public:
+  delayed_signals();
+  delayed_signals(const delayed_signals&) = delete;
+  delayed_signals& operator=(const delayed_signals&) = delete;
+  ~delayed_signals();
+};
+
 }  // namespace skerry::detail

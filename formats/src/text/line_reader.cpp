@@ -1,6 +1,7 @@
 #include "text/line_reader.hpp"
 
 #include "text/lines.hpp"
+#include "text/tokens.hpp"
 
 namespace skerry::detail {
 
@@ -24,6 +25,25 @@ std::optional<std::string_view> line_reader::next_with_end() {
   content_.skip(line.size());
   ++line_;
   return line;
+}
+
+void line_reader::skip_blank_lines() {
+  constexpr std::size_t largest_block_bytes = std::size_t{256} << 10;
+  for (std::size_t wanted = 2;; wanted = std::min(16 * wanted, largest_block_bytes)) {
+    const std::string_view text = content_.peek(wanted);
+    const std::string_view blank(text.begin(), std::ranges::find_if_not(text, [](char c) {
+                                   return is_line_end(c) || is_blank(c);
+                                 }));
+    const bool goes_on = blank.size() == wanted;
+    // The last byte of a block may be the first half of a CRLF.
+    const std::size_t lines =
+        blank.substr(0, blank.size() - (goes_on && blank.ends_with('\r') ? 1 : 0))
+            .find_last_of("\r\n") +
+        1;
+    line_ += count_line_ends(blank.substr(0, lines));
+    content_.skip(lines);
+    if (!goes_on || (lines == 0 && wanted == largest_block_bytes)) return;
+  }
 }
 
 std::string_view line_reader::peek_past_line() {

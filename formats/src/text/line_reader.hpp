@@ -20,6 +20,9 @@ class line_reader {
   // The same with its end, which the last line may lack.
   std::optional<std::string_view> next_with_end();
 
+  // Reads past the lines that hold only spaces and tabs, a block at a time.
+  void skip_blank_lines();
+
   // The number of lines read, which is the number of the line that `next` last returned.
   [[nodiscard]] std::int64_t line() const { return line_; }
   [[nodiscard]] input& content() const { return content_; }

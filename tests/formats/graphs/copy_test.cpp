@@ -171,7 +171,7 @@ TEST_F(graph_copy, refuses_files_of_different_forms) {
   const auto refusal = [&](std::string_view first, std::string_view second) {
     const std::array files{detail::spooled_file(folder.write("a.graph", first)),
                            detail::spooled_file(folder.write("b.graph", second))};
-    return refusal_of([&] { detail::check_same_form(files, options); });
+    return refusal_of([&] { detail::check_copyable(files, options, "copy"); });
   };
   EXPECT_THAT(refusal("1,2\n", "1;2\n"), HasSubstr("this is an edge list split at semicolons"));
   EXPECT_THAT(refusal("from,to\n1,2\n", "src,dst\n1,2\n"), HasSubstr("their headers differ"));

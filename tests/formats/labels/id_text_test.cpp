@@ -49,23 +49,32 @@ TEST(id_text, every_byte_is_seen_at_every_place_in_an_id_of_any_length) {
 TEST(id_text, a_formula_is_guarded_and_quoted) {
   for (const std::string text : {"=1+1", "+44", "-2+3", "-", "@SUM(A1)", "\t1", "\r1", "\n1",
                                  "  =1", "\uFF1D1", "\uFF0B1", "\uFF0D1", "\uFF201"}) {
-    EXPECT_TRUE(detail::looks_like_formula(text_id(text))) << text;
     EXPECT_EQ(guarded(text_id(text)), "\"'" + text + '"');
   }
   EXPECT_EQ(guarded(text_id("=A(\"x\")")), "\"'=A(\"\"x\"\")\"");
+}
+
+TEST(id_text, only_what_a_spreadsheet_would_run_is_a_formula) {
+  for (const char* text :
+       {"=1", " \t=A1", "\uFF1D1", "@SUM(A1)", "+LOG10(5)", "-2+cmd|x", "+Sheet!A1"}) {
+    EXPECT_TRUE(detail::is_formula(text_id(text))) << text;
+  }
+  for (const char* text : {"@ann", "@ann (work)", "+44(0)20 7946", "-2.5", "-", "SUM(A1)", "a|b"}) {
+    EXPECT_FALSE(detail::is_formula(text_id(text))) << text;
+  }
 }
 
 TEST(id_text, numbers_and_harmless_text_are_not_guarded) {
   for (const vertex_id& id :
        {vertex_id{id_side::plain, id_kind::negative, 0 - 5ULL, {}}, text_id("-5"), text_id("a=b"),
         text_id("'s-Hertogenbosch"), text_id("  "), text_id("'"), text_id("=1", id_side::left)}) {
-    EXPECT_FALSE(detail::looks_like_formula(id)) << shown(id);
+    EXPECT_FALSE(detail::is_formula(id)) << shown(id);
     EXPECT_EQ(guarded(id), written(id));
   }
 }
 
 TEST(id_text, an_id_that_looks_guarded_gets_a_guard_of_its_own) {
-  EXPECT_FALSE(detail::looks_like_formula(text_id("'=1")));
+  EXPECT_FALSE(detail::is_formula(text_id("'=1")));
   EXPECT_EQ(guarded(text_id("'=1")), "\"''=1\"");
   EXPECT_EQ(detail::without_guard("''=1"), "'=1");
   EXPECT_EQ(detail::without_guard("'s"), "'s");

@@ -4,6 +4,8 @@
 #include "read_ids.hpp"
 #include "support/files.hpp"
 
+#include <skerry/formats/detail/table_writer.hpp>
+
 #include <gmock/gmock.h>
 
 #include <map>
@@ -29,6 +31,10 @@ read_ids read_labels(const std::string& path, const label_layout& layout = {}, i
       chunk_bytes);
 }
 
+std::string header_line(const label_layout& layout) {
+  return detail::table_writer("", detail::label_header(layout), formula_ids::exact).header();
+}
+
 class label_file : public testing::Test {
  protected:
   [[nodiscard]] read_ids read(const std::string& text, const label_layout& layout = {},
@@ -40,9 +46,9 @@ class label_file : public testing::Test {
 };
 
 TEST_F(label_file, the_header_shows_the_thresholds_and_the_guard) {
-  EXPECT_EQ(detail::label_header({}), "vertex,component\n");
-  EXPECT_EQ(detail::label_header({{0.8}}), "vertex,component_0.8\n");
-  EXPECT_EQ(detail::label_header({{100000, -1, 0.1 + 0.2}, true}),
+  EXPECT_EQ(header_line({}), "vertex,component\n");
+  EXPECT_EQ(header_line({{0.8}}), "vertex,component_0.8\n");
+  EXPECT_EQ(header_line({{100000, -1, 0.1 + 0.2}, true}),
             "vertex_guarded,component_100000,component_-1,component_0.30000000000000004\n");
 }
 
@@ -71,7 +77,7 @@ TEST_F(label_file, other_flags_are_refused_by_the_header_alone) {
   EXPECT_THAT(opened("vertex,component_0.9,component_0.5", {{0.5}}),
               HasSubstr("with --threshold 0.9,0.5, and this run has --threshold 0.5;"));
   EXPECT_THAT(opened("vertex,component", {{0.5}}), HasSubstr("written with no --threshold,"));
-  EXPECT_THAT(opened("vertex,component", {{}, true}), HasSubstr("written with no --spreadsheet,"));
+  EXPECT_EQ(opened("vertex,component", {{}, true}), "accepted");
   EXPECT_THAT(opened("vertex_guarded,component_1", {}),
               StartsWith("1: these labels were written with --threshold 1 and --spreadsheet,"));
 }
@@ -115,7 +121,7 @@ TEST_F(label_file, what_is_not_a_label_file_is_refused) {
                              "vertex,component,component_1", "vertex,component_nan"}) {
     EXPECT_THAT(read(header).refusal, StartsWith("1: --labels does not write the header"));
   }
-  EXPECT_EQ(read("vertex,component").outcome(), "");
+  EXPECT_EQ(read("vertex,component\n").outcome(), "");
 }
 
 TEST_F(label_file, the_first_faulty_row_is_refused_with_its_line) {
@@ -163,7 +169,7 @@ struct clustering {
   [[nodiscard]] std::string file(const label_layout& layout) const {
     const auto append = layout.guarded ? detail::append_guarded_id : detail::append_id;
     detail::text_block csv;
-    csv.append(detail::label_header(layout));
+    csv.append(header_line(layout));
     for (std::size_t row = 0; row < ids.size(); ++row) {
       append(csv, ids[row]);
       for (const double threshold :

@@ -6,12 +6,15 @@
 
 #include <fcntl.h>
 #include <gmock/gmock.h>
+#include <sys/ioctl.h>
 #include <sys/stat.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
 #include <array>
 #include <csignal>
 #include <fstream>
+#include <thread>
 
 namespace skerry::detail {
 namespace {
@@ -153,6 +156,47 @@ TEST_F(output, stops_at_the_earliest_block_that_fails) {
   output_file full("/dev/full");
   EXPECT_THAT([&] { write_blocks(cpu(4), full, endless, fail_from_ten_on); },
               ThrowsMessage<error>(HasSubstr("No space")));
+}
+
+TEST(replaced_file, keeps_its_owner_group_and_acl) {
+  const test::scratch_folder folder;
+  const std::string path = folder.write("out", "older");
+  // Version 2, then a tag, permissions and an id for the owner, user 4321, the group, the mask and
+  // others.
+  const std::array<std::uint32_t, 11> acl{2,   0x60001, ~0U, 0x40002, 4321, 0x4,
+                                          ~0U, 0x40010, ~0U, 0x20,    ~0U};
+  constexpr const char* acl_name = "system.posix_acl_access";
+  const bool has_acl = setxattr(path.c_str(), acl_name, acl.data(), sizeof acl, 0) == 0;
+  const bool has_owner = chown(path.c_str(), 1234, 5678) == 0;
+  if (!has_acl && !has_owner) GTEST_SKIP() << "neither an owner nor an ACL can be set here";
+  detail::output_file file(path);
+  file.write("newer");
+  file.commit();
+  EXPECT_EQ(read_file(path), "newer");
+  struct stat status{};
+  ASSERT_EQ(stat(path.c_str(), &status), 0);
+  EXPECT_EQ(status.st_uid == 1234 && status.st_gid == 5678, has_owner);
+  std::array<std::uint32_t, 11> kept{};
+  getxattr(path.c_str(), acl_name, kept.data(), sizeof kept);
+  EXPECT_EQ(kept == acl, has_acl);
+}
+
+TEST(non_blocking_pipe, gets_everything_though_it_fills) {
+  std::array<int, 2> ends{};
+  ASSERT_EQ(pipe(ends.data()), 0);
+  fcntl(ends[1], F_SETFL, O_NONBLOCK);
+  const std::string text(std::size_t{1} << 20, 'x');
+  const std::jthread writer([&] {
+    EXPECT_NO_THROW(detail::output_file("/dev/fd/" + std::to_string(ends[1])).write(text));
+    close(ends[1]);
+  });
+  for (int held = 0; held < fcntl(ends[0], F_GETPIPE_SZ);) ioctl(ends[0], FIONREAD, &held);
+  std::string block(4096, '\0');
+  std::size_t received = 0;
+  for (ssize_t count = 0; (count = read(ends[0], block.data(), block.size())) > 0;)
+    received += count;
+  close(ends[0]);
+  EXPECT_EQ(received, text.size());
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <skerry/formats/read_options.hpp>
+#include <skerry/formats/write_options.hpp>
 #include <skerry/graph.hpp>
 
 #include <array>
@@ -74,12 +75,13 @@ file_components components_of_files(const any_backend& on, const std::vector<std
 any_backend fastest_backend_for(const std::vector<std::string>& paths,
                                 const graph_options& options = {}, int device = 0);
 
-/// Writes CSV that reads back, with the columns `source`, `target` and, if there are weights,
-/// `weight`. Text that spells a number, or would be refused as one, reads back as text only under
-/// `text_ids`. A vertex that no edge names is left out. The file appears whole or not at all.
-/// Throws `error` when it cannot be written, and `input_error` for an empty id or arguments that do
-/// not fit each other.
+/// Writes CSV, or TSV if the name ends in `.tsv`, that reads back, with the columns `source`,
+/// `target` and, if there are weights, `weight`. Text that spells a number, or would be refused as
+/// one, reads back as text only under `text_ids`. A vertex that no edge names is left out. The file
+/// appears whole or not at all. Throws `error` when it cannot be written, and `input_error` for an
+/// empty id, the name of another format, or arguments that do not fit each other.
 void write_edges(const cpu& host, const std::string& path, const id_list& ids,
-                 edge_list_view<cpu> graph, view<const double, cpu> weights = {});
+                 edge_list_view<cpu> graph, view<const double, cpu> weights = {},
+                 formula_ids formulas = formula_ids::refuse);
 
 }  // namespace skerry

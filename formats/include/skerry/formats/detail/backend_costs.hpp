@@ -35,16 +35,11 @@ inline any_backend start_gpu([[maybe_unused]] int device) {
 #if SKERRY_HAS_CUDA
   return gpu(device);
 #else
-  throw backend_unavailable("no GPU back end: this program was built without CUDA");
+  throw no_gpu_installed("no GPU back end: this program was built without CUDA");
 #endif
 }
 
-inline any_backend gpu_or_else(int device, const cpu& host) {
-  try {
-    return start_gpu(device);
-  } catch (const error&) {
-    return host;
-  }
-}
+// What `start` gives, or else the host, with a warning if there is a GPU that cannot be used.
+any_backend gpu_or_else(const std::function<any_backend()>& start, const read_options& options);
 
 }  // namespace skerry::detail

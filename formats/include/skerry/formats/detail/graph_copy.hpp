@@ -35,8 +35,10 @@ class spooled_file {
 graph_file_summary stream_graph(const spooled_file& file, const graph_read_options& options,
                                 const batch_consumer& consume);
 
-// Fails unless the edges of the files can stand under one header. It reads only their heads.
-void check_same_form(std::span<const spooled_file> files, const graph_read_options& options);
+// Fails unless the edges of the files can stand under one header, in a file of the name `output`.
+// It reads only their heads.
+void check_copyable(std::span<const spooled_file> files, const graph_read_options& options,
+                    const std::string& output);
 
 // Called from several threads at once. Sets an item of `keep` for each edge of the batch, which has
 // weights if the options ask for them. Its positions mean nothing.

@@ -17,12 +17,21 @@ struct graph_read_options : graph_options {
   graph_read_options() = default;
   explicit graph_read_options(const graph_options& given) : graph_options(given) {}
 
+  // With no `weight`, takes the file's weights if it has any.
+  bool finds_weight = false;
   // The only ids allowed: any other is an error on its line.
   std::optional<id_range> allowed_ids;
   // Takes the plain chunks of edge lists and Matrix Market files, in place of the consumer.
   offload_source offload{};
   // Several readers need a file that `can_be_shared`.
   file_share share{};
+
+  // The options for a format whose edges have one weight or none, once its header has told which.
+  [[nodiscard]] graph_read_options with_weight_found(bool has_weights) const {
+    graph_read_options found = *this;
+    if (finds_weight && !weight && has_weights) found.weight = "weight";
+    return found;
+  }
 };
 
 // What is known about a graph file once all of it has been read.
@@ -38,6 +47,7 @@ struct graph_file_summary {
   bool bipartite = false;
   // Whether it took `text_ids`, as only an edge list does.
   bool text_ids = false;
+  bool has_decimal_comma = false;
   // The edges whose weight is missing or NaN, and the line of the first, or 0 if it has no lines.
   std::int64_t missing_weights = 0;
   std::int64_t first_missing_weight = 0;

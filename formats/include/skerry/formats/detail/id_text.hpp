@@ -15,15 +15,18 @@ std::string text_of(const vertex_id& id);
 // Appends an id as one field of a comma- or tab-separated file.
 void append_id(text_block& csv, const vertex_id& id);
 
-// The same, with an apostrophe before an id that looks like a formula, and before one that would
+// The same, with an apostrophe before an id that starts as a formula may, and before one that would
 // look guarded without it.
 void append_guarded_id(text_block& csv, const vertex_id& id);
 
 // The id that a field of a guarded file stands for, given the field without its quotes.
 std::string_view without_guard(std::string_view field);
 
-// Whether a spreadsheet might run what `append_id` writes.
-bool looks_like_formula(const vertex_id& id);
+// Whether a spreadsheet would run what `append_id` writes. Handles such as `@ann`, phone numbers
+// and negative numbers are no formulas.
+bool is_formula(const vertex_id& id);
+// Throws `input_error`, as `file` would hold one.
+[[noreturn]] void refuse_formula(const std::string& file, const vertex_id& id);
 
 // How the graph's own files were read.
 struct id_rules {

@@ -20,16 +20,19 @@ struct label_layout {
   bool guarded = false;
 };
 
-// With its line end.
-std::string label_header(const label_layout& layout);
+std::vector<std::string> label_header(const label_layout& layout);
+// Any such header, for `check_replaceable`. A program that saved the file may have put an index
+// first.
+inline constexpr const char* label_header_pattern =
+    ",?vertex(_guarded)?(,component(_[-+.e0-9]+)?)+";
 
 // `threshold` in the fewest digits that read back.
 std::string threshold_text(double threshold);
 
 class label_reader {
  public:
-  // Reads the header alone, and refuses thresholds or guarding other than `expected`. The same
-  // thresholds in another order are fine.
+  // Reads the header alone, and refuses other thresholds than those `expected`, in any order. It
+  // also refuses a guarded file, unless that is expected.
   label_reader(const std::string& path, const label_layout& expected, const read_options& options);
   label_reader(label_reader&&) noexcept;
   label_reader& operator=(label_reader&&) noexcept;

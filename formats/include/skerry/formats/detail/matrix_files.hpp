@@ -4,6 +4,7 @@
 
 #include <skerry/formats/detail/file_share.hpp>
 #include <skerry/formats/detail/output_file.hpp>
+#include <skerry/formats/detail/output_rules.hpp>
 #include <skerry/formats/matrices.hpp>
 
 #include <cstdint>
@@ -66,9 +67,6 @@ class matrix_file {
 // Duplicates are summed.
 template <scalar T>
 dense_matrix<T> to_dense(const cpu& host, const coo_matrix<T, cpu>& sparse);
-
-// Whether a path ends in `extension`, such as `.npy`, in any letter case.
-bool has_extension(std::string_view path, std::string_view extension);
 
 // These write as their public namesakes do, and leave the file to be committed.
 

@@ -1,18 +1,20 @@
-// A file that appears whole or not at all.
+// Files that appear whole or not at all.
 #pragma once
 
-#include <filesystem>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 
 namespace skerry::detail {
 
-class temporary_name;
+class descriptor;
+class replacement;
 
 // Until `commit`, an older file at the path stays as it was, and a failure or an interrupt leaves
-// nothing behind. The new file takes the older one's permissions, and a symbolic link is followed.
-// `-` is standard output; it, devices, pipes and `/dev/fd/N` are written directly.
+// nothing behind. The new file keeps the older one's owner, group, permissions and ACL, and a
+// symbolic link is followed. `-` is standard output; it, devices, pipes and `/dev/fd/N` are written
+// directly.
 //
 // Every failure throws `error` with the name and the cause. A closed pipe is such a failure only in
 // a process that ignores SIGPIPE.
@@ -25,40 +27,38 @@ class output_file {
   ~output_file();
 
   [[nodiscard]] const std::string& path() const { return path_; }
+  // The name for messages.
+  [[nodiscard]] std::string name() const { return path_ == "-" ? "standard output" : path_; }
   [[nodiscard]] bool is_standard_output() const { return standard_output_; }
 
   // Not buffered: pass large pieces.
   void write(std::string_view bytes);
   // A path by which what has been written to a regular file can be read, until `commit`.
   [[nodiscard]] std::string draft_path() const;
-  // Puts the file in place. Call it once, last.
+  // Puts the file in place, and on the disk. Call it once, last.
   void commit();
+  // The same for several files, in their order. If one fails, the earlier ones are taken back.
+  static void commit_together(std::span<output_file* const> files);
 
  private:
-  // Closes what it holds, also when the constructor of its owner throws.
-  struct descriptor {
-    descriptor() = default;
-    descriptor(const descriptor&) = delete;
-    descriptor& operator=(const descriptor&) = delete;
-    ~descriptor();
-
-    int number = -1;
-  };
-
-  void share_descriptor(int number);
-  void open_replacement(const std::filesystem::path& target);
-  // Returns a system call's result, or throws for `errno` when it is negative.
-  template <class Result>
-  Result checked(Result result) const;
+  // Runs `step`, and turns a failed system call into an `error`.
+  void naming_failure(const auto& step) const;
 
   std::string path_;
   bool standard_output_ = false;
-  descriptor file_;
-  // What `commit` replaces, and the name beside it that the new file passes through. Neither is set
-  // for a file that is written directly.
-  std::filesystem::path target_;
-  std::unique_ptr<temporary_name> temporary_;
-  bool unnamed_ = false;
+  // One of these is set.
+  std::unique_ptr<descriptor> direct_;
+  std::unique_ptr<replacement> replacement_;
 };
+
+// Writes all of `bytes`, and waits for a non-blocking descriptor that is full. Throws
+// `std::system_error`.
+void write_all(int descriptor_number, std::string_view bytes);
+
+// Whether writing to a path would replace a regular file that is there.
+bool is_replaced(const std::string& path);
+
+// Whether two outputs would write to one file or pipe, by whatever names. Devices may be shared.
+bool is_same_output(const std::string& first, const std::string& second);
 
 }  // namespace skerry::detail

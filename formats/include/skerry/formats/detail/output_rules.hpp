@@ -1,0 +1,33 @@
+// What an output may be called, and what it may replace. `flag` names the output in messages.
+#pragma once
+
+#include <skerry/formats/write_options.hpp>
+
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace skerry::detail {
+
+// Whether a path ends in `extension`, such as `.npy`, in any letter case.
+bool has_extension(std::string_view path, std::string_view extension);
+
+// The extensions that a table may have, as `check_output_name` takes them.
+inline constexpr std::string_view table_extensions = ".csv .tsv";
+
+// These throw `usage_error`.
+
+// Refuses a name that asks for a known format, unless its extension is one of the words of
+// `written`.
+void check_output_name(std::string_view flag, const std::string& output, std::string_view written);
+
+void check_spares_inputs(std::span<const std::string> inputs, std::string_view flag,
+                         const std::string& output);
+
+// Refuses to replace a file that is neither empty nor starts with a header that matches `pattern`.
+// That is a regular expression for the first line, in lower case, with commas and no quotes.
+void check_replaceable(std::string_view flag, const std::string& output, const char* pattern);
+
+inline constexpr const char* svg_header = "<svg .*";
+
+}  // namespace skerry::detail
