@@ -9,3 +9,6 @@ skerry_program(
        $<TARGET_NAME_IF_EXISTS:skerry_cusparse_baseline>)
 
 skerry_program(skerry-python-baseline FOLDER benchmarks SOURCES python_baseline.cpp LINK skerry)
+# Eigen's product runs on one thread unless it is compiled with OpenMP.
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+target_link_libraries(skerry-bench PRIVATE OpenMP::OpenMP_CXX)

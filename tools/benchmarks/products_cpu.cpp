@@ -10,6 +10,8 @@
 
 #include <Eigen/SparseCore>
 
+#include <thread>
+
 namespace skerry::benchmarks {
 namespace {
 
@@ -43,10 +45,14 @@ std::pair<double, double> race(const cpu& host, const std::function<void()>& fir
                                const std::function<void()>& second) {
   constexpr int turns = 7;
   constexpr int runs_per_turn = 5;
+  constexpr std::chrono::milliseconds pause(50);
   std::vector<double> firsts;
   std::vector<double> seconds;
   for (int turn = 0; turn < turns; ++turn) {
+    // Each side's threads spin for a while after its last run, and would slow the other's.
+    std::this_thread::sleep_for(pause);
     firsts.push_back(median_ms(host, runs_per_turn, first));
+    std::this_thread::sleep_for(pause);
     seconds.push_back(median_ms(host, runs_per_turn, second));
   }
   return {detail::median(firsts), detail::median(seconds)};
@@ -81,6 +87,7 @@ void measure(const cpu& host, const workload& work) {
 
 void products(const cpu& host, const selection& wanted) {
   Eigen::setNbThreads(host.threads());
+  require_correct(Eigen::nbThreads() == host.threads(), "Eigen's number of threads");
   print_heading("Products in f64 on " + std::to_string(host.threads()) + " CPU threads, in ms.",
                 {"Chain", "Eigen", "Skerry", "Its layouts", "Speed-up", "Target", "Planning"});
   for (const workload& work : workloads) {
