@@ -1,1 +1,1 @@
-skerry_test(matrix SOURCES graph_test.cpp matrix_test.cpp)
+skerry_test(matrix SOURCES checksum_test.cpp graph_test.cpp matrix_test.cpp)

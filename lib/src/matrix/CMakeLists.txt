@@ -1,5 +1,5 @@
 skerry_library(
   matrix
-  PORTABLE convert.cpp pattern.cpp
+  PORTABLE checksum.cpp convert.cpp pattern.cpp
   PUBLIC skerry_backend
   PRIVATE skerry_internals)
