@@ -126,8 +126,11 @@ class shared_merge_tree {
     const view<tree_link, cpu> links = links_.in_use();
     if (labels_.size() != links.size()) labels_ = {host_, links.size()};
     for_each(host_, std::ssize(links), [&, tree = merge_tree<>{links.data()}](std::int64_t i) {
-      if (i + lookahead < std::ssize(links)) {
-        __builtin_prefetch(&links[tree.parent(static_cast<vertex_t>(i + lookahead))]);
+      // Most walks are of a step or two, whose misses are overlapped.
+      if (i + 2 * lookahead < std::ssize(links)) {
+        __builtin_prefetch(&links[tree.parent(static_cast<vertex_t>(i + 2 * lookahead), level)]);
+        __builtin_prefetch(
+            &links[tree.parent(tree.parent(static_cast<vertex_t>(i + lookahead), level), level)]);
       }
       labels_[i] = tree.find(static_cast<vertex_t>(i), level);
     });

@@ -128,10 +128,15 @@ struct id_labels::state {
   // By place.
   array<id_slot, cpu> ids;
   array<vertex_t, cpu> numbers;
-  // A place is first in its component down to the level in `levels`, where it joins the component
-  // of its name. With one partition there are no levels, and a first place is its own name.
+  // With one partition, the first place in each place's component.
   array<vertex_t, cpu> names;
-  array<int, cpu> levels;
+  // With several, a place is first in its component down to a level, where it joins that of its
+  // name.
+  struct link {
+    vertex_t name;
+    int level;
+  };
+  array<link, cpu> links;
   // The level of each partition, and the partitions from the highest level to the lowest.
   std::vector<int> partition_levels{1};
   std::vector<std::size_t> falling{0};
@@ -154,27 +159,25 @@ struct id_labels::state {
       partition_levels[i] = thresholds.of_partition(i);
       falling[top - partition_levels[i]] = i;
     }
-    if (top > 1) levels = {host, ids.size()};
+    if (top > 1) links = {host, ids.size()};
     array<vertex_t, cpu> room;
-    array<vertex_t, cpu> firsts;
+    names = {host, ids.size()};
     for (int level = top; level > 0; --level) {
       const partition labels = labels_in(falling[top - level]);
       if (level == top) room = {host, labels.size()};
-      array<vertex_t, cpu>& found = level == top ? names : firsts;
-      if (found.empty()) found = {host, ids.size()};
-      find_first_in_component(host, numbers, labels, room, found);
-      for_each(host, std::ssize(levels), [&](std::int64_t place) {
-        if (level < top && levels[place] > 0) return;
-        names[place] = found[place];
-        levels[place] = found[place] == place ? 0 : level;
+      find_first_in_component(host, numbers, labels, room, names);
+      for_each(host, std::ssize(links), [&](std::int64_t place) {
+        if (level == top || links[place].level == 0)
+          links[place] = {names[place], names[place] == place ? 0 : level};
       });
     }
+    if (top > 1) names = {};
     number_count = room.size();
   }
 
   [[nodiscard]] vertex_t name_at(vertex_t place, int level) const {
-    if (levels.empty()) return names.empty() ? place : names[place];
-    while (levels[place] >= level) place = names[place];
+    if (links.empty()) return names.empty() ? place : names[place];
+    while (links[place].level >= level) place = links[place].name;
     return place;
   }
 
@@ -210,21 +213,32 @@ struct id_labels::state {
       for (std::size_t i = 0; i < count; ++i) {
         const vertex_t higher = step == 0 ? static_cast<vertex_t>(first + i)
                                           : ready.names[i * width + falling[step - 1]];
-        const vertex_t name = name_at(higher, partition_levels[column]);
-        __builtin_prefetch(&ids[name]);
+        // From one level to the next, a name changes once at most.
+        const vertex_t name = links.empty()                                     ? name_at(higher, 1)
+                              : links[higher].level == partition_levels[column] ? links[higher].name
+                                                                                : higher;
         ready.names[i * width + column] = name;
+        __builtin_prefetch(&ids[name]);
+        if (step + 1 < width) __builtin_prefetch(&links[name]);
       }
     }
-    for (std::int64_t place = first; place < last; ++place) prefetch_text(ids[place]);
-    for (const vertex_t name : ready.names) prefetch_text(ids[name]);
   }
 
   // At most `left` rows are still to be visited, this one included.
   void visit_named(std::int64_t place, std::int64_t left, prepared_rows& ready,
                    const visitor& row) const {
-    constexpr std::int64_t burst = 64;
-    if (place < ready.first || place >= ready.last) {
+    constexpr std::int64_t burst = 256;
+    constexpr std::int64_t step = 16;
+    if (place < ready.first || place >= ready.last)
       prepare(place, std::min({place + burst, place + left, std::ssize(ids)}), ready);
+    // The texts of a step of rows are fetched while the step before it is visited.
+    const std::int64_t done = place - ready.first;
+    const std::int64_t last =
+        done % step == 0 ? std::min(done + 2 * step, ready.last - ready.first) : 0;
+    for (std::int64_t soon = done == 0 ? 0 : done + step; soon < last; ++soon) {
+      prefetch_text(ids[ready.first + soon]);
+      for (std::size_t i = 0; i < falling.size(); ++i)
+        prefetch_text(ids[ready.names[soon * falling.size() + i]]);
     }
     const vertex_t* name = &ready.names[(place - ready.first) * falling.size()];
     for (vertex_id& component : ready.components) component = id_in(ids[*name++]);

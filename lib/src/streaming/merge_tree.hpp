@@ -24,9 +24,10 @@ template <class Atomics = relaxed_atomics>
 struct merge_tree {
   tree_link* links;
 
-  // What a vertex links to at any level, or 0.
-  [[nodiscard]] SKERRY_PORTABLE vertex_t parent(vertex_t vertex) const {
-    return parent_in(Atomics::load(links + vertex));
+  // What a vertex links to at `level` or above, or 0.
+  [[nodiscard]] SKERRY_PORTABLE vertex_t parent(vertex_t vertex, int level) const {
+    const tree_link link = Atomics::load(links + vertex);
+    return level_in(link) >= level ? parent_in(link) : 0;
   }
 
   // The smallest vertex of the component at `level`, once joining has ended.

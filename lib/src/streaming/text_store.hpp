@@ -30,7 +30,7 @@ inline const stored_text* text_in(id_slot slot) {
 }
 
 // Fetches enough for a UUID, wherever in a cache line it starts.
-inline void prefetch_text(id_slot slot) {
+[[gnu::always_inline]] inline void prefetch_text(id_slot slot) {
   if (slot.kind() != id_kind::text) return;
   constexpr std::uintptr_t usual_bytes = sizeof(stored_text) + 36;
   __builtin_prefetch(text_in(slot));
