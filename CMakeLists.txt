@@ -29,6 +29,7 @@ include(SkerryTargets)
 
 add_subdirectory(lib)
 add_subdirectory(formats)
+add_subdirectory(jobs)
 include(SkerryLibrary)
 if(SKERRY_HAS_MPI)
   include(SkerryDistributed)

@@ -1,22 +1,98 @@
-# What the sources under src/ and their tests compile with.
+# Each folder of src/ is a layer, with a target of its own. A layer's headers are found only by the
+# layers that link it, so an include of a higher one fails to build.
+
+# Takes the layers BELOW, other libraries to LINK, and the source lists of skerry_sources.
+function(skerry_formats_layer name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "BELOW;LINK;SOURCES;GPU")
+  list(TRANSFORM arg_BELOW PREPEND skerry_)
+  list(TRANSFORM arg_SOURCES PREPEND src/${name}/)
+  list(TRANSFORM arg_GPU PREPEND src/${name}/)
+  skerry_library(
+    ${name}
+    SOURCES ${arg_SOURCES}
+    GPU ${arg_GPU}
+    PUBLIC ${arg_BELOW} ${arg_LINK}
+    PRIVATE skerry_internals)
+  set(own_folder ${CMAKE_CURRENT_BINARY_DIR}/layers/${name})
+  file(MAKE_DIRECTORY ${own_folder})
+  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/src/${name} ${own_folder}/${name} SYMBOLIC)
+  target_include_directories(skerry_${name} PUBLIC include ${own_folder})
+  set_property(GLOBAL APPEND PROPERTY skerry_formats_layers skerry_${name})
+endfunction()
+
+skerry_formats_layer(
+  strings
+  LINK skerry_headers fmt::fmt
+  SOURCES lines.cpp tokens.cpp)
+skerry_formats_layer(
+  bytes
+  BELOW strings
+  LINK skerry_backend Threads::Threads ZLIB::ZLIB
+  SOURCES byte_stream.cpp gzip.cpp input.cpp input_file.cpp signatures.cpp stored_bytes.cpp)
+skerry_formats_layer(
+  text
+  BELOW bytes
+  SOURCES chunk_source.cpp line_reader.cpp numbers.cpp pipeline.cpp reals.cpp shared_body.cpp warnings.cpp)
+skerry_formats_layer(
+  output
+  BELOW bytes
+  SOURCES output_file.cpp output_rules.cpp plot.cpp replacement.cpp scratch_file.cpp temporary_name.cpp text_blocks.cpp
+          update_lock.cpp)
+skerry_formats_layer(
+  rle_files
+  BELOW output
+  LINK skerry_rle
+  SOURCES decode.cpp encode.cpp layout.cpp rle_file.cpp run_coder.cpp stream.cpp)
+skerry_formats_layer(
+  tables
+  BELOW text output
+  SOURCES cells.cpp head.cpp header.cpp id_cells.cpp id_text.cpp layout.cpp records.cpp row_scanner.cpp
+          shapes.cpp table_writer.cpp)
+skerry_formats_layer(
+  matrices
+  BELOW text output
+  SOURCES market_entries.cpp market_header.cpp market_line.cpp market_matrix.cpp market_run.cpp
+          matrix_file.cpp npy.cpp number_table.cpp shared_symmetry.cpp symmetry.cpp writers.cpp)
+skerry_formats_layer(
+  numbers
+  BELOW tables matrices
+  SOURCES column_file.cpp table_numbers.cpp)
+skerry_formats_layer(
+  offload
+  BELOW text
+  SOURCES host_lines.cpp
+  GPU device_lines.cpp parse_lines.cu)
+skerry_formats_layer(
+  edges
+  BELOW tables matrices offload
+  LINK skerry_streaming
+  SOURCES column_names.cpp data_file.cpp declared.cpp dialect.cpp dimacs.cpp doubts.cpp edge_list.cpp
+          edge_scanner.cpp ends.cpp graph_format.cpp market_graph.cpp metis.cpp neighbour_lists.cpp
+          npy_graph.cpp other_ends.cpp plain_run.cpp read_edges.cpp stated_counts.cpp weights.cpp write_edges.cpp)
+skerry_formats_layer(
+  labels
+  BELOW edges
+  SOURCES label_file.cpp node_file.cpp)
+skerry_formats_layer(
+  copy
+  BELOW edges
+  SOURCES copy_job.cpp declared_copy.cpp edge_list_copy.cpp edge_list_head.cpp graph_copy.cpp spooled_file.cpp)
+
+# What the tests of these layers compile with.
 add_library(skerry_formats_internals INTERFACE)
 target_include_directories(skerry_formats_internals INTERFACE src)
-target_compile_definitions(skerry_formats_internals
-                           INTERFACE SKERRY_HAS_LIBARCHIVE=$<BOOL:${LibArchive_FOUND}> SKERRY_HAS_ZSTD=$<BOOL:${SKERRY_HAS_ZSTD}>)
-target_link_libraries(skerry_formats_internals INTERFACE fmt::fmt Threads::Threads ZLIB::ZLIB)
+target_link_libraries(skerry_formats_internals INTERFACE fmt::fmt Threads::Threads ZLIB::ZLIB skerry_decompressors)
 
-# Each folder adds its sources with skerry_sources.
-skerry_library(formats_layer PUBLIC skerry_backend PRIVATE skerry_formats_internals)
-target_include_directories(skerry_formats_layer PUBLIC include)
-
-add_subdirectory(src/bytes)
-add_subdirectory(src/text)
-add_subdirectory(src/graphs)
-add_subdirectory(src/output)
-add_subdirectory(src/labels)
-add_subdirectory(src/matrices)
-add_subdirectory(src/copy)
-add_subdirectory(src/columns)
-add_subdirectory(src/rle)
-add_subdirectory(src/offload)
-add_subdirectory(src/graph_files)
+add_library(skerry_decompressors INTERFACE)
+target_compile_definitions(skerry_decompressors INTERFACE SKERRY_HAS_LIBARCHIVE=$<BOOL:${LibArchive_FOUND}>
+                                                          SKERRY_HAS_ZSTD=$<BOOL:${SKERRY_HAS_ZSTD}>)
+target_link_libraries(skerry_bytes PRIVATE skerry_decompressors)
+if(LibArchive_FOUND)
+  target_sources(skerry_bytes PRIVATE src/bytes/archive.cpp)
+  target_link_libraries(skerry_decompressors INTERFACE LibArchive::LibArchive)
+endif()
+if(SKERRY_HAS_ZSTD)
+  target_sources(skerry_bytes PRIVATE src/bytes/zstd.cpp)
+  target_include_directories(skerry_decompressors SYSTEM INTERFACE ${SKERRY_ZSTD_HEADERS})
+  target_link_libraries(skerry_decompressors INTERFACE ${SKERRY_ZSTD_LIBRARY})
+endif()

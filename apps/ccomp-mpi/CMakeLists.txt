@@ -1,4 +1,4 @@
 skerry_program(
   ccomp-mpi
-  SOURCES input.cpp main.cpp rows.cpp verify.cpp
-  LINK skerry_app_mpi skerry_ccomp skerry_internals)
+  SOURCES main.cpp
+  LINK skerry_app_mpi skerry_ccomp)

@@ -1,84 +1,64 @@
 // ccomp-mpi: the connected components of a graph, on many ranks.
 #include "common/main.hpp"
-#include "ccomp-mpi/input.hpp"
-#include "ccomp-mpi/rows.hpp"
-#include "ccomp-mpi/verify.hpp"
-#include "ccomp/outputs.hpp"
+#include "ccomp/summary.hpp"
 #include "common/mpi/ranks.hpp"
 #include "common/text.hpp"
 
-#include <skerry/formats/detail/file_graphs.hpp>
+#include <datasets/graphs.hpp>
+#include <skerry/distributed/jobs.hpp>
 
 namespace skerry::ccomp {
 namespace {
 
-using distributed::communicator;
+// No rank holds the whole graph: each makes the blocks that it is dealt.
+void generate(const datasets::graph_blocks& graph, components_request& request) {
+  request.vertices = graph.vertices();
+  request.zero_based = true;
+  request.arrays = pair_blocks<std::uint64_t>{
+      graph.blocks(), [graph](std::int64_t block, auto& pairs, auto& /*weights*/) {
+        std::vector<edge> room(datasets::graph_blocks::max_block_edges);
+        pairs.reserve(room.size());
+        for (const auto [source, target] : graph.fill(block, room))
+          pairs.push_back({std::uint64_t(source), std::uint64_t(target)});
+      }};
+}
 
-class job {
- public:
-  // Fails early, before any reading, on an output or a back end that cannot be had.
-  job(const communicator& ranks, const options& chosen)
-      : chosen_(chosen),
-        all_{ranks, chosen.common.host()},
-        graph_(all_, choose_backend(), chosen.layout.thresholds, chosen.batch_vertices) {
-    if (chosen.common.verify) app::check_verifiable(ranks, chosen.inputs());
-    if (ranks.rank() == 0) outputs_.emplace(chosen);
-    detail::largest(ranks, 0);
+void run(const distributed::communicator& ranks, options chosen) {
+  const double started_ms = app::elapsed_ms();
+  components_request& request = chosen.request;
+  app::choose_threads(ranks, chosen.common);
+  request.reading.threads = chosen.common.threads;
+  if (chosen.common.backend != app::backend_choice::automatic)
+    request.backend = app::choose_backend(ranks, chosen.common, false);
+  if (chosen.generate) generate(datasets::graph_blocks(*chosen.generate, chosen.seed), request);
+  std::vector<std::string> inputs = request.files;
+  inputs.insert(inputs.end(), {request.nodes.value_or(""), request.parameters.value_or("")});
+  if (chosen.common.verify) app::check_verifiable(ranks, inputs);
+
+  double read_ms = 0;
+  bool differs = false;
+  request.on_read = [&](const components_result& read) {
+    read_ms = app::elapsed_ms() - started_ms;
+    check_input(chosen, read);
+  };
+  request.on_found = [&](const components_result& found) {
+    differs = found.verified == false;
+    app::report report = report_of(chosen, found);
+    report["rounds"] = found.rounds;
+    report["ms"] = {
+        {"start", started_ms}, {"read", read_ms}, {"compute", found.compute_ms.value_or(0)}};
+    report.line("rounds", app::with_commas(found.rounds));
+    app::rank_costs(ranks).add_to(report);
+    finish(report, request, found);
+  };
+  try {
+    distributed::find_components(ranks, request);
+  } catch (const error& failure) {
+    // Between ranks, the apps' own exceptions travel as plain errors.
+    if (differs) throw app::verification_error(failure.what());
+    throw;
   }
-
-  void run() {
-    const input_summary input = read_shares(chosen_, graph_);
-    if (outputs_) outputs_->check_labels_follow_rows(input.edges);
-    const double read_ms = app::elapsed_ms();
-    for (std::size_t i = 0; i < chosen_.partitions(); ++i) sizes_.push_back(graph_.sizes(i));
-    if (input.stated_vertices) {
-      detail::warn_of_stated_vertices(chosen_.reading, chosen_.files.front(), input.stated_vertices,
-                                      totals_of(sizes_.front()).vertices);
-    }
-
-    app::report report(chosen_.common, graph_.backend());
-    report_components(report, input.edges, chosen_.layout.thresholds, sizes_);
-    if (chosen_.reading.weight) report_missing_weights(report, input.missing_weights);
-    report["rounds"] = graph_.rounds();
-    report["ms"] = {{"start", started_ms_},
-                    {"read", read_ms - started_ms_},
-                    {"compute", app::elapsed_ms() - read_ms}};
-    report.line("rounds", app::with_commas(graph_.rounds()));
-
-    std::optional<detail::distributed_labels> labels;
-    if (chosen_.labels || chosen_.common.verify)
-      labels = graph_.labels(detail::table_after_sort::freed);
-    if (labels && chosen_.labels) write(*labels);
-    app::rank_costs(all_.ranks).add_to(report);
-    if (labels && chosen_.common.verify) {
-      report_verification(report, ranks_agree_with_boost(chosen_, all_, sizes_, *labels));
-    }
-    // No rank can fail after this, so the files may be put in place.
-    detail::largest(all_.ranks, 0);
-    if (outputs_) outputs_->finish(report, sizes_);
-  }
-
- private:
-  [[nodiscard]] any_backend choose_backend() const {
-    const bool is_open = chosen_.common.backend == app::backend_choice::automatic;
-    return app::choose_backend(all_.ranks, chosen_.common,
-                               is_open && gpu_pays_for_share(chosen_, all_.ranks));
-  }
-
-  void write(const detail::distributed_labels& labels) {
-    detail::output_file* const file = outputs_ ? (*outputs_)[output::labels] : nullptr;
-    gather_rows(chosen_, chosen_.formulas, all_, labels,
-                [&](std::string_view text) { file->write(text); });
-  }
-
-  double started_ms_ = app::elapsed_ms();
-  const options& chosen_;
-  detail::team all_;
-  detail::distributed_graph graph_;
-  // On rank 0.
-  std::optional<outputs> outputs_;
-  partition_sizes sizes_;
-};
+}
 
 }  // namespace
 }  // namespace skerry::ccomp
@@ -86,10 +66,7 @@ class job {
 int main(int argc, char** argv) {
   using namespace skerry;
   return app::run_on_ranks("ccomp-mpi", argc, argv, [&](const distributed::communicator& ranks) {
-    auto chosen = ccomp::parse_options(argc, argv, app::processes::many);
-    if (!chosen) return;
-    app::choose_threads(ranks, chosen->common);
-    chosen->reading.threads = chosen->common.threads;
-    ccomp::job(ranks, *chosen).run();
+    if (auto chosen = ccomp::parse_options(argc, argv, app::processes::many))
+      ccomp::run(ranks, std::move(*chosen));
   });
 }

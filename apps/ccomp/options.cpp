@@ -2,6 +2,7 @@
 
 #include "common/command_line.hpp"
 #include "common/reading_flags.hpp"
+#include "oracles/boost_components.hpp"
 
 #include <cmath>
 #include <filesystem>
@@ -53,30 +54,31 @@ CLI::Option* add_file(CLI::App& command, const std::string& flag, std::optional<
 std::vector<CLI::Option*> add_job_flags(CLI::App& command, options& chosen) {
   const std::string writing = "What to write";
   const std::string records = "Weights, records and updates";
-  add_file(command, "--labels", chosen.labels,
+  add_file(command, "--labels", chosen.request.labels,
            "CSV of vertex,component in id order; a component is its smallest id")
       ->group(writing);
-  add_file(command, "--sizes", chosen.sizes, "CSV of size,count, the largest size first")
+  add_file(command, "--sizes", chosen.request.sizes, "CSV of size,count, the largest size first")
       ->group(writing);
-  add_file(command, "--plot", chosen.plot, "The sizes as SVG, with logarithmic axes")
+  add_file(command, "--plot", chosen.request.plot, "The sizes as SVG, with logarithmic axes")
       ->type_name("FILE.svg")
       ->group(writing);
-  for (CLI::Option* flag : app::add_formula_flags(command, chosen.formulas)) flag->group(writing);
-  app::add_force_flag(command, chosen.force)->group(writing);
+  for (CLI::Option* flag : app::add_formula_flags(command, chosen.request.formulas))
+    flag->group(writing);
+  app::add_force_flag(command, chosen.request.force)->group(writing);
   return {
-      add_file(command, "--largest", chosen.largest,
+      add_file(command, "--largest", chosen.request.largest,
                "The largest component's edges, in the input's own form and order")
           ->group(writing),
-      add_file(command, "--forest", chosen.forest,
+      add_file(command, "--forest", chosen.request.forest,
                "CSV of a spanning forest, which prefers heavier edges, then earlier ones")
           ->group(writing),
       command
-          .add_option("--why", chosen.why,
+          .add_option("--why", chosen.request.why,
                       "Show the chain of edges in that forest that links two ids")
           ->type_name("A B")
           ->group(writing),
       command
-          .add_option("--weight", chosen.reading.weight,
+          .add_option("--weight", chosen.request.reading.weight,
                       "The column of weights, by name or by number from 1")
           ->type_name("COL")
           ->group(records),
@@ -84,20 +86,20 @@ std::vector<CLI::Option*> add_job_flags(CLI::App& command, options& chosen) {
           .add_option_function<std::string>(
               "--threshold",
               [&](const std::string& text) {
-                chosen.layout.thresholds = parse_thresholds(text);
+                chosen.request.thresholds = parse_thresholds(text);
                 if (may_have_decimal_comma(text)) chosen.comma_threshold = text;
               },
               "Keep edges that weigh T or more; each T gives a column of labels")
           ->type_name("T[,T...]")
           ->group(records),
-      add_file(command, "--nodes", chosen.nodes,
-               "A table whose first column has ids that count even with no edge")
+      add_file(command, "--nodes", chosen.request.nodes,
+               "A table of ids that count even with no edge")
           ->group(records),
-      add_file(command, "--previous", chosen.previous,
+      add_file(command, "--previous", chosen.request.previous,
                "Continue from an earlier --labels file, which may be replaced")
           ->type_name("LABELS")
           ->group(records),
-      add_file(command, "--merges", chosen.merges,
+      add_file(command, "--merges", chosen.request.merges,
                "Write CSV of old,new for its components that changed name")
           ->group(records),
   };
@@ -105,20 +107,23 @@ std::vector<CLI::Option*> add_job_flags(CLI::App& command, options& chosen) {
 
 void add_flags(CLI::App& command, options& chosen) {
   constexpr int most_repeats = 1'000'000;
-  command.add_option("FILE", chosen.files, "Graph files, read as one graph; - is standard input")
+  command
+      .add_option("FILE", chosen.request.files,
+                  "Graph files, read as one graph; - is standard input")
       ->type_name("");
   CLI::Option* vertices =
-      app::add_number(command, "--vertices", chosen.vertices,
+      app::add_number(command, "--vertices", chosen.request.vertices,
                       "The vertices are 1 to N, so unused ones count; any other id is an error", 0);
   CLI::Option* parameters =
       command
-          .add_option("--parameters", chosen.parameters,
+          .add_option("--parameters", chosen.request.parameters,
                       "Two numbers, edges then vertices: as --vertices, and checks the edge count")
           ->type_name("FILE")
           ->excludes(vertices);
-  command.add_flag("--zero-based", chosen.zero_based, "With either of those, ids are 0 to N-1");
+  command.add_flag("--zero-based", chosen.request.zero_based,
+                   "With either of those, ids are 0 to N-1");
   using enum components_algorithm;
-  app::add_choice(command, "--algorithm", chosen.algorithm,
+  app::add_choice(command, "--algorithm", chosen.request.algorithm,
                   "All give the same labels; hook-jump holds the edges in memory",
                   {{"auto", automatic}, {"union-find", union_find}, {"hook-jump", hook_jump}});
   CLI::Option* generate =
@@ -128,16 +133,16 @@ void add_flags(CLI::App& command, options& chosen) {
           ->type_name("SPEC")
           ->excludes(vertices, parameters);
   app::add_number(command, "--seed", chosen.seed, "The generator's seed", 0)->needs(generate);
-  app::add_number(command, "--repeat", chosen.repeat,
+  app::add_number(command, "--repeat", chosen.request.repeat,
                   "Time N runs on edges held in memory, after a warm-up", 1, most_repeats);
   for (CLI::Option* flag : add_job_flags(command, chosen)) flag->excludes(generate);
-  for (CLI::Option* flag : app::add_reading_flags(command, chosen.reading))
+  for (CLI::Option* flag : app::add_reading_flags(command, chosen.request.reading))
     flag->excludes(generate);
   command
       .add_option_function<std::string>(
           "--gpu-memory",
           [&](const std::string& text) {
-            chosen.gpu_bytes = app::parse_size("--gpu-memory", text);
+            chosen.request.gpu_memory = app::parse_size("--gpu-memory", text);
           },
           "The most GPU memory for the ids of files, such as 2G; past it, auto takes the CPU")
       ->type_name("SIZE")
@@ -168,7 +173,8 @@ void adapt_to_ranks(CLI::App& command, options& chosen) {
       .add_option_function<std::string>(
           "--batch",
           [&](const std::string& text) {
-            chosen.batch_vertices = static_cast<std::int64_t>(app::parse_size("--batch", text));
+            chosen.request.batch_vertices =
+                static_cast<std::int64_t>(app::parse_size("--batch", text));
           },
           "Vertices that a rank gathers before it passes them on, such as 8M; 3M a thread by "
           "default")
@@ -180,86 +186,29 @@ void adapt_to_ranks(CLI::App& command, options& chosen) {
        {"mpirun -n 4 ccomp-mpi --generate clusters:22 --verify", "Check with Boost.Graph."}});
 }
 
-void check_outputs(const options& chosen) {
-  for (const output_flag& each : output_flags) {
-    const auto& path = chosen.*each.path;
-    if (!path) continue;
-    std::vector<std::string> spared = chosen.inputs();
-    if (each.which == output::labels && chosen.previous) spared.pop_back();
-    app::check_output(spared, each.flag, *path, each.extensions);
-    for (const output_flag& other : std::span(output_flags.data(), &each)) {
-      if (const auto& taken = chosen.*other.path; taken && detail::is_same_output(*taken, *path)) {
-        throw usage_error(
-            fmt::format("{} and {} would both write to {}", other.flag, each.flag, *path));
-      }
-    }
-  }
-}
-
-// A copy of some edges looks like any other input, so only its place on the command line can tell
-// that a wildcard put it there, as in `--largest day*.csv`.
-void check_largest_is_meant(const options& chosen, std::span<const char* const> words) {
-  if (!chosen.largest || chosen.force || !detail::is_replaced(*chosen.largest)) return;
-  const std::filesystem::path output = *chosen.largest;
-  const auto flag = std::ranges::find(words, std::string_view("--largest"));
-  if (words.end() - flag < 3 || std::ranges::count(chosen.files, flag[2]) == 0) return;
-  if (output.extension() != std::filesystem::path(flag[2]).extension() || is_empty(output)) return;
+// An output of edges looks like any other input, so only its place on the command line can tell
+// that a wildcard put it there, as in `--forest day*.csv`.
+void check_is_meant(std::string_view flag, const std::optional<std::string>& path,
+                    const components_request& request, std::span<const char* const> words) {
+  std::error_code missing;
+  if (!path || request.force || !std::filesystem::is_regular_file(*path, missing)) return;
+  const std::filesystem::path output = *path;
+  const auto at = std::ranges::find(words, flag);
+  if (words.end() - at < 3 || std::ranges::count(request.files, at[2]) == 0) return;
+  if (output.extension() != std::filesystem::path(at[2]).extension() || is_empty(output)) return;
   throw usage_error(
-      fmt::format("--largest {} would replace a file that may be one of the inputs; put --largest "
-                  "after them, or pass --force",
-                  *chosen.largest));
-}
-
-void check_job(const options& chosen) {
-  const auto& thresholds = chosen.layout.thresholds;
-  if (!thresholds.empty() && !chosen.reading.weight) {
-    throw usage_error("--threshold needs --weight, to say which column it applies to");
-  }
-  if (chosen.reading.weight && thresholds.empty() && !chosen.needs_forest()) {
-    throw usage_error("--weight has no use without --threshold, --forest or --why");
-  }
-  if (thresholds.size() > 1 && (chosen.largest || chosen.plot)) {
-    throw usage_error(
-        fmt::format("{} is of one partition, so it cannot combine with several thresholds",
-                    chosen.largest ? "--largest" : "--plot"));
-  }
-  if (chosen.merges && !chosen.previous) {
-    throw usage_error("--merges needs --previous, the labels to compare with");
-  }
-  if (chosen.previous && (chosen.largest || chosen.needs_forest())) {
-    throw usage_error(fmt::format(
-        "{} cannot combine with --previous, as labels hold no edges; give all the files",
-        chosen.largest ? "--largest"
-        : chosen.why   ? "--why"
-                       : "--forest"));
-  }
-  if (chosen.layout.guarded && chosen.largest) {
-    throw usage_error(
-        "--spreadsheet cannot combine with --largest, which copies the input's lines as they are");
-  }
+      fmt::format("{0} {1} would replace a file that may be one of the inputs; put {0} after them, "
+                  "or pass --force",
+                  flag, *path));
 }
 
 void check(const options& chosen, const std::string& app) {
-  if (chosen.files.empty() != chosen.generate.has_value()) {
+  if (chosen.request.files.empty() != chosen.generate.has_value()) {
     throw usage_error(chosen.generate
                           ? "give files or --generate, not both"
                           : "give a graph file, or --generate SPEC; see " + app + " --help");
   }
-  const bool numbered = chosen.vertices || chosen.parameters;
-  if (chosen.zero_based && !numbered) {
-    throw usage_error("--zero-based needs --vertices or --parameters; otherwise any id is taken");
-  }
-  if (chosen.gpu_bytes && chosen.holds_edges()) {
-    throw usage_error(
-        "--gpu-memory is for files that stream; --repeat and hook-jump hold all the edges");
-  }
-  if (numbered && chosen.reading.text_ids) {
-    throw usage_error("--vertices and --parameters need ids that are numbers, not --ids text");
-  }
-  if (std::ranges::count(chosen.inputs(), "-") > 1)
-    throw usage_error("standard input can be read only once");
-  check_job(chosen);
-  check_outputs(chosen);
+  check_request(chosen.request);
   try {
     if (chosen.generate) datasets::parse_graph_spec(*chosen.generate);
   } catch (const input_error& failure) {
@@ -269,28 +218,32 @@ void check(const options& chosen, const std::string& app) {
 
 }  // namespace
 
-std::vector<std::string> options::inputs() const {
-  std::vector<std::string> paths = files;
-  for (const auto& path : {parameters, nodes, previous}) {
-    if (path) paths.push_back(*path);
-  }
-  return paths;
+void check_input(const options& chosen, const components_result& read) {
+  app::clear_progress();  // A result may go to the same terminal.
+  if (!chosen.comma_threshold || !read.file_with_decimal_commas) return;
+  throw usage_error(
+      fmt::format("{} has decimal commas, so --threshold {} may be one number or several; write "
+                  "each with a decimal point",
+                  *read.file_with_decimal_commas, *chosen.comma_threshold));
 }
 
 std::optional<options> parse_options(int argc, const char* const* argv, app::processes form) {
   CLI::App command(
       "Finds the connected components of a graph, direction ignored. It reads edge lists (SNAP,\n"
-      "KONECT, CSV, TSV), Matrix Market, METIS and DIMACS, compressed or not.",
+      "KONECT, CSV, TSV), Matrix Market, METIS, DIMACS, SIF and adjacency lists, compressed or "
+      "not.",
       "ccomp");
   options chosen;
   add_flags(command, chosen);
   form == app::processes::one ? add_examples(command) : adapt_to_ranks(command, chosen);
   if (!app::parse(command, argc, argv)) return std::nullopt;
-  chosen.layout.guarded = chosen.formulas == formula_ids::guard;
   check(chosen, command.get_name());
-  check_largest_is_meant(chosen, {argv, argv + argc});
-  static_cast<read_options&>(chosen.reading) = app::reader_options(chosen.common);
-  if (chosen.generate && chosen.repeat == 0) chosen.repeat = 1;
+  check_is_meant("--largest", chosen.request.largest, chosen.request, {argv, argv + argc});
+  check_is_meant("--forest", chosen.request.forest, chosen.request, {argv, argv + argc});
+  static_cast<read_options&>(chosen.request.reading) = app::reader_options(chosen.common);
+  chosen.request.device = chosen.common.device;
+  chosen.request.keep_labels = false;
+  if (chosen.common.verify) chosen.request.oracle = oracles::boost_components;
   return chosen;
 }
 

@@ -1,20 +1,31 @@
 #include "ccomp/summary.hpp"
 
 #include "common/text.hpp"
-#include "oracles/boost_components.hpp"
-
-#include <skerry/detail/timing.hpp>
-#include <skerry/formats/detail/label_file.hpp>
 
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 namespace skerry::ccomp {
 namespace {
 
 using app::counted;
 using app::with_commas;
+
+struct totals {
+  std::int64_t vertices = 0;
+  std::int64_t components = 0;
+};
+
+totals totals_of(const std::vector<size_count>& sizes) {
+  totals result;
+  for (const auto [size, count] : sizes) {
+    result.vertices += size * count;
+    result.components += count;
+  }
+  return result;
+}
 
 // Rounding never makes a part look like all or nothing.
 std::string share(std::int64_t part, std::int64_t whole) {
@@ -66,30 +77,20 @@ void add_counts(Object& json, const std::vector<size_count>& sizes) {
 }
 
 void report_thresholds(app::report& report, const std::vector<double>& thresholds,
-                       const partition_sizes& partitions) {
+                       const std::vector<std::vector<size_count>>& partitions) {
   constexpr std::string_view row = "{:>9}  {:>13}  {:>13}  {:>13}";
   report.line("thresholds", fmt::format(row, "at least", "components", "largest", "singletons"));
   for (std::size_t i = 0; i < thresholds.size(); ++i) {
     const auto& sizes = partitions[i];
-    report.line("", fmt::format(row, detail::threshold_text(thresholds[i]),
+    report.line("", fmt::format(row, fmt::format("{}", thresholds[i]),
                                 with_commas(totals_of(sizes).components),
                                 with_commas(largest_of(sizes)), with_commas(singletons_of(sizes))));
   }
 }
 
-}  // namespace
-
-totals totals_of(const std::vector<size_count>& sizes) {
-  totals result;
-  for (const auto [size, count] : sizes) {
-    result.vertices += size * count;
-    result.components += count;
-  }
-  return result;
-}
-
 void report_components(app::report& report, std::int64_t edges,
-                       const std::vector<double>& thresholds, const partition_sizes& partitions) {
+                       const std::vector<double>& thresholds,
+                       const std::vector<std::vector<size_count>>& partitions) {
   const std::vector<size_count>& sizes = partitions.front();
   const auto [vertices, components] = totals_of(sizes);
   const std::int64_t largest = largest_of(sizes);
@@ -107,7 +108,7 @@ void report_components(app::report& report, std::int64_t edges,
   report.line("vertices", with_commas(vertices));
   report.line("edges", with_commas(edges));
   if (thresholds.size() > 1) return report_thresholds(report, thresholds, partitions);
-  if (!thresholds.empty()) report.line("threshold", detail::threshold_text(thresholds.front()));
+  if (!thresholds.empty()) report.line("threshold", fmt::format("{}", thresholds.front()));
   report.line("components", with_commas(components));
   if (components == 0) return;
   report.line("largest", fmt::format("{} ({})", counted(largest, "vertex", "vertices"),
@@ -116,33 +117,97 @@ void report_components(app::report& report, std::int64_t edges,
   if (components > 1) report_sizes(report, sizes, vertices);
 }
 
-void report_missing_weights(app::report& report, std::int64_t rows) {
-  report["missing_weights"] = rows;
-  if (rows > 0) report.line("no weight", counted(rows, "row", "rows"));
+std::string separator_name(const std::string& separator) {
+  if (separator == " ") return "spaces or tabs";
+  return separator == "\t" ? "tabs" : separator == "," ? "commas" : "'" + separator + "'";
 }
 
-void report_runs(app::report& report, std::int64_t edges, const std::vector<double>& run_ms) {
-  const double median = detail::median(run_ms);
-  report["ms"]["compute"] = median;
-  std::string text = app::duration_text(median);
-  if (run_ms.size() > 1) text += fmt::format(", the median of {} runs", run_ms.size());
-  if (median > 0) {
-    text +=
-        fmt::format(" ({:.0f} million edges a second)", static_cast<double>(edges) / median / 1e3);
+void report_reading(app::report& report, const graph_reading& reading, bool bipartite) {
+  const auto [word, name] = app::format_names[static_cast<std::size_t>(reading.format)];
+  nlohmann::ordered_json& json = report["reading"] = {{"format", word}, {"bipartite", bipartite}};
+  std::string text(name);
+  if (reading.format == graph_format::edge_list) {
+    json.update({{"separator", reading.separator},
+                 {"header", reading.header},
+                 {"columns", reading.columns}});
+    text = fmt::format("columns {} and {}, split at {}, {}", reading.columns[0], reading.columns[1],
+                       separator_name(reading.separator),
+                       reading.header ? "under a header" : "with no header");
   }
+  report.line("read as", text + (bipartite ? "; two sets of ids" : ""));
+}
+
+bool is_lighter(double a, double b) { return std::isnan(a) ? !std::isnan(b) : a < b; }
+
+void report_path(app::report& report, const id_path& path, bool weighted) {
+  const auto& [from, to, ids, weights] = path;
+  report["path"] = nullptr;
+  if (weighted) report["weakest"] = nullptr;
+  if (ids.empty()) return report.result(fmt::format("{} and {} are not linked", from, to));
+
+  report["path"] = ids;
+  report.result(fmt::format("{} and {} are linked by {}", from, to,
+                            counted(std::ssize(ids) - 1, "edge", "edges")));
+  const std::size_t weakest = std::ranges::min_element(weights, is_lighter) - weights.begin();
+  for (std::size_t i = 0; i + 1 < ids.size(); ++i) {
+    std::string line = fmt::format("  {} -- {}", ids[i], ids[i + 1]);
+    if (weighted) line += std::isnan(weights[i]) ? "  no weight" : fmt::format("  {}", weights[i]);
+    report.result(line + (weighted && i == weakest ? "  (weakest)" : ""));
+  }
+  if (!weights.empty())
+    report["weakest"] = {
+        {"from", ids[weakest]}, {"to", ids[weakest + 1]}, {"weight", weights[weakest]}};
+}
+
+}  // namespace
+
+app::report report_of(const options& chosen, const components_result& found) {
+  app::report report(chosen.common, found.backend);
+  const graph_options& reading = chosen.request.reading;
+  report_components(report, found.edges, chosen.request.thresholds, found.sizes);
+  if (found.reading) report_reading(report, *found.reading, found.bipartite);
+  if (reading.missing == missing_ids::skip) report["skipped_rows"] = found.skipped_rows;
+  if (found.skipped_rows > 0) report.line("missing id", counted(found.skipped_rows, "row", "rows"));
+  if (reading.weight) report["missing_weights"] = found.missing_weights;
+  if (found.missing_weights > 0)
+    report.line("no weight", counted(found.missing_weights, "row", "rows"));
+  return report;
+}
+
+void report_runs(app::report& report, std::int64_t edges, double median_ms, int runs) {
+  report["ms"]["compute"] = median_ms;
+  std::string text = app::duration_text(median_ms);
+  if (runs > 1) text += fmt::format(", the median of {} runs", runs);
+  if (median_ms > 0)
+    text += fmt::format(" ({:.0f} million edges a second)",
+                        static_cast<double>(edges) / median_ms / 1e3);
   report.line("compute", text);
 }
 
-bool agrees_with_boost(edge_list_view<cpu> graph, view<const vertex_t, cpu> labels) {
-  return std::ranges::equal(labels, oracles::boost_components(graph));
-}
-
-void report_verification(app::report& report, bool agrees) {
-  std::optional<std::string> difference;
-  if (!agrees) {
-    difference = "the partition into components is not the one that Boost.Graph finds";
+void finish(app::report& report, const components_request& request,
+            const components_result& found) {
+  if (found.verified) {
+    report.verified(
+        "Boost.Graph",
+        *found.verified
+            ? std::nullopt
+            : std::optional("the partition into components is not the one that Boost.Graph finds"));
   }
-  report.verified("Boost.Graph", std::move(difference));
+  if (found.path) report_path(report, *found.path, request.reading.weight.has_value());
+  if (request.largest) report["largest_edges"] = found.largest_edges;
+  if (request.merges) report["merges"] = found.merges;
+  const auto report_file = [&](const char* label, const std::optional<std::string>& path,
+                               const std::string& content) {
+    if (path && std::ranges::count(found.on_standard_output, *path) == 0)
+      report.line(label, *path + content);
+  };
+  report_file("labels", request.labels, "");
+  report_file("size table", request.sizes, "");
+  report_file("plot", request.plot, "");
+  report_file("extracted", request.largest, ": " + counted(found.largest_edges, "edge", "edges"));
+  report_file("forest", request.forest, "");
+  report_file("merges", request.merges, ": " + counted(found.merges, "new name", "new names"));
+  report.print(!found.on_standard_output.empty());
 }
 
 }  // namespace skerry::ccomp

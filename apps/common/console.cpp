@@ -45,7 +45,7 @@ void print_result(std::string_view text) {
 
 void print_aside(std::string_view text) {
   clear_progress();
-  write_to(STDERR_FILENO, text);  // There is nowhere left to report a failure.
+  std::ignore = write_to(STDERR_FILENO, text);  // There is nowhere left to report a failure.
 }
 
 void print_error(std::string_view cause) {
@@ -64,7 +64,7 @@ void show_progress(std::string_view line) {
 }
 
 void clear_progress() {
-  if (std::exchange(progress_is_shown, false)) write_to(STDERR_FILENO, "\r\x1b[K");
+  if (std::exchange(progress_is_shown, false)) std::ignore = write_to(STDERR_FILENO, "\r\x1b[K");
 }
 
 }  // namespace skerry::app

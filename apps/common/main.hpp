@@ -1,7 +1,7 @@
 // How every app starts and ends: one line for an error, and an exit status that says its kind.
 #pragma once
 
-#include <skerry/formats/write_options.hpp>
+#include <skerry/error.hpp>
 
 #include <functional>
 #include <string_view>

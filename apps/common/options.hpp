@@ -2,7 +2,7 @@
 #pragma once
 
 #include <skerry/backend.hpp>
-#include <skerry/formats/detail/backend_costs.hpp>
+#include <skerry/detail/backend_costs.hpp>
 #include <skerry/formats/detail/output_rules.hpp>
 #include <skerry/formats/read_options.hpp>
 
@@ -29,6 +29,21 @@ struct common_options {
 
   [[nodiscard]] cpu host() const { return cpu(threads); }
 };
+
+struct format_name {
+  // What `--format` takes, and what a summary calls it.
+  std::string_view word;
+  std::string_view name;
+};
+
+// In the order of `graph_format`.
+inline constexpr std::array<format_name, 7> format_names{{{"edges", "edge list"},
+                                                          {"mtx", "Matrix Market"},
+                                                          {"metis", "METIS"},
+                                                          {"dimacs", "DIMACS"},
+                                                          {"npy", "NumPy"},
+                                                          {"sif", "SIF"},
+                                                          {"adjlist", "adjacency list"}}};
 
 using detail::gpu_pays;
 

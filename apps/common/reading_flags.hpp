@@ -3,7 +3,7 @@
 
 #include "common/command_line.hpp"
 
-#include <skerry/formats/detail/graph_stream.hpp>
+#include <skerry/formats/graphs.hpp>
 
 namespace skerry::app {
 
@@ -51,28 +51,40 @@ std::vector<CLI::Option*> add_table_flags(CLI::App& command, Reading& reading,
 }
 
 // For a graph file. Returns the flags that it adds.
-inline std::vector<CLI::Option*> add_reading_flags(CLI::App& command,
-                                                   detail::graph_read_options& reading) {
-  using enum graph_format;
+inline std::vector<CLI::Option*> add_reading_flags(CLI::App& command, graph_options& reading) {
+  std::vector<std::pair<std::string, std::optional<graph_format>>> formats;
+  formats.reserve(format_names.size());
+  for (const format_name& each : format_names)
+    formats.emplace_back(each.word, graph_format(formats.size()));
   auto flags = add_table_flags(command, reading, "The first line is an edge");
   flags.insert(
       flags.end(),
       {
-          add_choice(command, "--format", reading.format, "The kind of file",
-                     {{"edges", edge_list},
-                      {"mtx", matrix_market},
-                      {"metis", metis},
-                      {"dimacs", dimacs},
-                      {"npy", npy}}),
+          add_choice(command, "--format", reading.format, "The kind of file", formats),
           command
               .add_option_function<std::string>(
                   "--columns",
                   [&](const std::string& text) { reading.columns = parse_columns(text); },
-                  "The columns of an edge's ends, by name or by number from 1")
+                  "The columns of an edge's ends, by name or by number from 1; A+B,C+D for ids of "
+                  "two parts")
               ->type_name("A,B"),
           add_choice(command, "--ids", reading.text_ids,
                      "With text, every id is its exact bytes, even one that spells a number",
                      {{"auto", false}, {"text", true}}),
+          command.add_flag_callback(
+              "--bipartite", [&] { reading.bipartite = true; },
+              "The two columns are separate sets of ids, spelled left:1 and right:1"),
+          command
+              .add_flag_callback(
+                  "--no-bipartite", [&] { reading.bipartite = false; }, "They are one set")
+              ->excludes("--bipartite"),
+          add_choice(command, "--missing-ids", reading.missing,
+                     "For an id such as NA: stop, leave its row out, or take the word as an id",
+                     {{"refuse", missing_ids::refuse},
+                      {"skip", missing_ids::skip},
+                      {"keep", missing_ids::keep}}),
+          command.add_flag("--ignore-counts", reading.ignore_counts,
+                           "Read a file that has fewer edges than it states"),
       });
   for (CLI::Option* flag : flags) flag->group(overrides_group);
   return flags;

@@ -33,17 +33,6 @@ std::string printable(std::string_view text) {
   return result;
 }
 
-std::string with_commas(std::int64_t number) {
-  std::string digits = std::to_string(number);
-  const std::size_t sign = number < 0 ? 1 : 0;
-  for (std::size_t end = digits.size(); end > sign + 3; end -= 3) digits.insert(end - 3, 1, ',');
-  return digits;
-}
-
-std::string counted(std::int64_t number, std::string_view one, std::string_view many) {
-  return fmt::format("{} {}", with_commas(number), number == 1 ? one : many);
-}
-
 std::string duration_text(double milliseconds) {
   constexpr std::array<std::string_view, 3> units{"us", "ms", "s"};
   return scaled(milliseconds * 1000, units);

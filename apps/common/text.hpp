@@ -1,6 +1,8 @@
 // Numbers and names as people read them.
 #pragma once
 
+#include <skerry/formats/detail/counts.hpp>
+
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -11,11 +13,8 @@ namespace skerry::app {
 // terminal.
 std::string printable(std::string_view text);
 
-// 1,234,567
-std::string with_commas(std::int64_t number);
-
-// 1 edge; 2,000 edges
-std::string counted(std::int64_t number, std::string_view one, std::string_view many);
+using detail::counted;
+using detail::with_commas;
 
 // 17.5 us; 4.70 ms; 1.49 s
 std::string duration_text(double milliseconds);

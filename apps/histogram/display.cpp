@@ -86,11 +86,11 @@ std::vector<app::bar> number_bars(const result& found) {
   return bars;
 }
 
-std::vector<app::tick> ticks_across(const options& chosen, const result& found) {
+std::vector<detail::tick> ticks_across(const options& chosen, const result& found) {
   constexpr std::size_t most_ticks = 8;
   const std::size_t bins = found.counts.bins.size();
-  if (chosen.edges.empty()) return app::round_ticks(found.edges.front(), found.edges.back());
-  std::vector<app::tick> ticks;
+  if (chosen.edges.empty()) return detail::round_ticks(found.edges.front(), found.edges.back());
+  std::vector<detail::tick> ticks;
   const auto add = [&](double bin, const std::string& text) {
     ticks.push_back({bin / static_cast<double>(bins), text});
   };
@@ -151,8 +151,8 @@ std::string bars_text(subject counted, const result& found) {
   return text;
 }
 
-app::bar_chart as_chart(const options& chosen, const std::string& column_name,
-                        const result& found) {
+detail::bar_chart as_chart(const options& chosen, const std::string& column_name,
+                           const result& found) {
   std::string across = chosen.counted == subject::letters ? "letters" : "byte";
   if (chosen.counted == subject::numbers) {
     across = column_name.empty() ? "column " + chosen.reading.column : column_name;

@@ -1,7 +1,7 @@
 // A histogram as JSON, as bars in text, and as a chart.
 #pragma once
 
-#include "common/plot.hpp"
+#include <skerry/formats/detail/plot.hpp>
 #include "common/report.hpp"
 #include "histogram/tally.hpp"
 
@@ -15,6 +15,7 @@ void report_result(app::report& report, const options& chosen, const result& fou
 std::string bars_text(subject counted, const result& found);
 
 // `column_name` may be empty.
-app::bar_chart as_chart(const options& chosen, const std::string& column_name, const result& found);
+detail::bar_chart as_chart(const options& chosen, const std::string& column_name,
+                           const result& found);
 
 }  // namespace skerry::histogram_app

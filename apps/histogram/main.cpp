@@ -62,7 +62,7 @@ class job {
     const bool plot_on_standard_output = plot_ && plot_->is_standard_output();
     if (plot_) {
       app::clear_progress();
-      plot_->write(app::as_svg(as_chart(chosen_, column_name_, found_)));
+      plot_->write(detail::as_svg(as_chart(chosen_, column_name_, found_)));
       if (!plot_on_standard_output) report_.line("plot", plot_->path());
     }
     if (!chosen_.common.json) {

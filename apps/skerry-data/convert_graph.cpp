@@ -122,7 +122,7 @@ class graph_converter {
   template <class Visitor>
   void for_each_edge(const Visitor& visit) {
     summary_ = std::move(input_).stream_graph([&](const id_batch& batch) {
-      for (std::size_t i = 0; i < batch.values.size(); i += 2) {
+      for (std::size_t i = 0; !batch.only_vertices && i < batch.values.size(); i += 2) {
         has_weights_ = !batch.weights.empty();
         const double* const weight = has_weights_ ? &batch.weights[i / 2] : nullptr;
         visit(batch.id(i), batch.id(i + 1), weight);

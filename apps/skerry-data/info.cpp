@@ -19,15 +19,9 @@ namespace {
 using app::with_commas;
 
 void report_format(app::report& report, const detail::data_file& file) {
-  // In the order of `graph_format`: the word that --format takes, and a name for people.
-  constexpr std::array<std::array<const char*, 2>, 5> names{{{"edges", "edge list"},
-                                                             {"mtx", "Matrix Market"},
-                                                             {"metis", "METIS"},
-                                                             {"dimacs", "DIMACS"},
-                                                             {"npy", "NumPy"}}};
   const bool is_plain = file.format() == graph_format::edge_list && file.holds_matrix();
-  const auto [word, name] = is_plain ? std::array{"numbers", "plain numbers"}
-                                     : names[static_cast<std::size_t>(file.format())];
+  const auto [word, name] = is_plain ? app::format_name{"numbers", "plain numbers"}
+                                     : app::format_names[static_cast<std::size_t>(file.format())];
   report["format"] = word;
   report.line("format", name);
 }
@@ -52,13 +46,14 @@ void describe_graph(const app::common_options& common, detail::data_file file,
     table.map(batch, [&](const detail::numbered_edges& piece) {
       const std::scoped_lock held(counting);
       if (std::ssize(degrees) < piece.graph.vertices) degrees.resize(piece.graph.vertices);
+      if (batch.only_vertices) return;
       for (const auto [source, target] : piece.graph.edges) {
         ++degrees[source];
         ++degrees[target];
         loops += source == target ? 1 : 0;
       }
     });
-    if (!common.verify) return;
+    if (!common.verify || batch.only_vertices) return;
     const std::scoped_lock held(counting);
     for (std::size_t i = 0; i < batch.values.size(); ++i) {
       const auto [side, kind, value, text] = batch.id(i);

@@ -42,10 +42,11 @@ add_dependencies(device_deque_test device-deque)
 skerry_test(histogram_app SOURCES histogram_app_test.cpp LINK skerry_app_testing)
 add_dependencies(histogram_app_test histogram)
 
-skerry_test(forest_builder SOURCES forest_builder_test.cpp LINK skerry_ccomp)
-
 skerry_test(
   graph_files
   SOURCES ccomp_samples.cpp graph_files_test.cpp
   LINK skerry_app_testing skerry_oracles)
 add_dependencies(graph_files_test ccomp)
+
+skerry_test(ccomp_reading SOURCES ccomp_reading_test.cpp LINK skerry_app_testing)
+add_dependencies(ccomp_reading_test ccomp skerry-data)

@@ -71,7 +71,7 @@ TEST_F(ccomp_failure, parameters_are_checked) {
   expect("ccomp edges.txt --parameters <(echo 2)", 1, "two numbers");
   expect("ccomp edges.txt --parameters <(echo 2 3.5)", 1, ":1: '3.5'");
   expect("ccomp edges.txt --parameters <(echo 2 3000000000)", 1, "limit");
-  expect("ccomp edges.txt --parameters absent.txt", 1, "absent.txt: cannot be read");
+  expect("ccomp edges.txt --parameters absent.txt", 1, "absent.txt: cannot open");
 }
 
 TEST_F(ccomp_failure, a_failed_write_exits_with_1_and_never_by_a_signal) {

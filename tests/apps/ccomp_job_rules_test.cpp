@@ -118,7 +118,7 @@ TEST_F(ccomp_job_rules, formulas_are_guarded_in_every_csv_on_request) {
 TEST_F(ccomp_job_rules, under_ids_text_spellings_of_one_number_stay_apart_through_an_update) {
   write("old.csv", "source,target\n5,NA\n5.0,1.23457E+11\n");
   write("new.csv", "source,target\n05,10\n");
-  EXPECT_EQ(output("ccomp old.csv --ids text --labels - | "
+  EXPECT_EQ(output("ccomp old.csv --ids text --missing-ids keep --labels - | "
                    "ccomp new.csv --ids text --previous - --labels -"),
             "vertex,component\n05,05\n1.23457E+11,1.23457E+11\n10,05\n5,5\n5.0,1.23457E+11\n"
             "\"NA\",5\n");
@@ -131,11 +131,6 @@ TEST_F(ccomp_job_rules, the_ids_of_a_matrix_stay_numbers_under_ids_text) {
             "vertex,component\n1,1\n2,1\n");
 }
 
-TEST_F(ccomp_job_rules, doubtful_earlier_labels_get_a_warning) {
-  write("sided.csv", "vertex,component\nleft:1,left:1\nright:1,left:1\n");
-  EXPECT_THAT(run("ccomp pairs.csv --previous sided.csv").err, HasSubstr("'% bip'"));
-}
-
 TEST_F(ccomp_job_rules, earlier_labels_that_show_other_rules_for_ids_are_refused) {
   write("numbers.csv", "vertex,component\n9,9\n10,9\n");
   expect_failure("ccomp pairs.csv --ids text --previous numbers.csv", 1,
@@ -144,13 +139,6 @@ TEST_F(ccomp_job_rules, earlier_labels_that_show_other_rules_for_ids_are_refused
   const outcome result = run("ccomp pairs.csv --previous texts.csv");
   EXPECT_EQ(result.status, 1);
   EXPECT_THAT(result.err, HasSubstr("has 2 rows for 1 id"));
-}
-
-TEST_F(ccomp_job_rules, columns_that_may_be_the_wrong_ids_get_a_warning) {
-  write("linked.csv", "source_dataset_l,unique_id_l,source_dataset_r,unique_id_r\nA,1,B,2\n");
-  EXPECT_THAT(run("ccomp linked.csv").err, HasSubstr("equal ids are one vertex"));
-  write("records.csv", "name,unique_id\nkettle,a\n");
-  EXPECT_THAT(run("ccomp pairs.csv --nodes records.csv").err, HasSubstr("not from 'unique_id'"));
 }
 
 TEST_F(ccomp_job_rules, flags_that_cannot_combine_say_so) {

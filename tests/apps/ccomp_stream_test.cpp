@@ -32,7 +32,7 @@ class ccomp_on_gpu : public backend_test<gpu> {
 TEST_F(ccomp_on_gpu, gives_the_cpus_labels_and_messages_as_the_table_grows_and_the_host_steps_in) {
   const outcome run = in_folder(R"(
     skerry-data generate clusters:21 --ids sparse -o plain.txt --quiet || exit
-    sed -e '900000a ash\t-5' -e '1700000a 12.0\tash' plain.txt >odd.txt
+    sed -e '900000a ash\t-5' -e '1700000a 012\tash' plain.txt >odd.txt
     sed -e '2000000a 7' odd.txt >bad.txt
     for on in cpu gpu; do
       ccomp odd.txt --backend $on --threads 16 --labels $on.csv --quiet 2>$on.err || exit
@@ -42,7 +42,7 @@ TEST_F(ccomp_on_gpu, gives_the_cpus_labels_and_messages_as_the_table_grows_and_t
     done
     cmp cpu.csv gpu.csv && cmp cpu.err gpu.err && cat gpu.err && tail -n 1 gpu.csv)");
   ASSERT_EQ(run.status, 0) << run;
-  EXPECT_THAT(run.out, HasSubstr("odd.txt:900001: "));
+  EXPECT_THAT(run.out, HasSubstr("odd.txt:1700002: "));
   EXPECT_THAT(run.out, HasSubstr("bad.txt:2000001: the second id is missing"));
   EXPECT_THAT(run.out, testing::EndsWith("ash,-5\n"));
 }

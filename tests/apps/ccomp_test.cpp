@@ -142,7 +142,9 @@ TEST(ccomp, json_has_every_key_and_auto_keeps_a_small_graph_on_the_cpu) {
   EXPECT_GT(result.at("ms").at("total"), 0);
   result.erase("ms");
   EXPECT_EQ(result, json::parse(R"({"backend": "cpu", "vertices": 8, "edges": 6, "components": 4,
-      "largest": 3, "singletons": 1, "sizes": [[3, 1], [2, 2], [1, 1]]})"));
+      "largest": 3, "singletons": 1, "sizes": [[3, 1], [2, 2], [1, 1]],
+      "reading": {"format": "edges", "separator": " ", "header": false, "columns": ["1", "2"],
+                  "bipartite": false}})"));
 }
 
 TEST(ccomp, the_summary_gives_counts_shares_and_the_back_end) {

@@ -8,7 +8,7 @@
 #include "support/errors.hpp"
 #include "support/files.hpp"
 
-#include <skerry/formats/detail/backend_costs.hpp>
+#include <skerry/detail/backend_costs.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -135,7 +135,7 @@ TYPED_TEST(components_of_files_test, joins_files_at_each_threshold) {
       warnings += each.message.starts_with("dropped") ? 1 : 0;
     };
     const auto found = components_of_files(this->on(), paths, options, thresholds);
-    EXPECT_EQ(warnings, 2);
+    EXPECT_EQ(warnings, 1);
     EXPECT_EQ(found.edges, 300);
     const texts ids = spelled(found.ids);
     const std::vector<vertex_t> vertices = sample.vertices();
@@ -157,7 +157,7 @@ TYPED_TEST(components_of_files_test, refuses_thresholds_that_mean_nothing) {
   const auto at = [&](const graph_options& options, const std::vector<double>& thresholds) {
     return [=, this] { components_of_files(this->on(), paths, options, thresholds); };
   };
-  EXPECT_THAT(at({}, {0.5}), is_refused("needs a weight"));
+  EXPECT_THAT(at({}, {0.5}), is_refused("needs --weight"));
   EXPECT_THROW(at(weighted_by("3"), {0.5, 0.5})(), input_error);
   EXPECT_THROW(at(weighted_by("3"), {std::nan("")})(), input_error);
 }
@@ -196,10 +196,12 @@ TEST(read_edges_test, gives_ids_the_narrowest_type_that_holds_all) {
 TEST(read_edges_test, refuses_options_that_no_flag_could_give) {
   graph_options options;
   options.separator = '"';
-  EXPECT_THAT([&] { read_edges("a", options); }, is_refused("separator"));
+  EXPECT_THAT([&] { read_edges(source_path("datasets/samples/edges.txt"), options); },
+              is_refused("separator"));
   options = {};
   options.skip = -1;
-  EXPECT_THAT([&] { read_edges("a", options); }, is_refused("skip"));
+  EXPECT_THAT([&] { read_edges(source_path("datasets/samples/edges.txt"), options); },
+              is_refused("skip"));
 }
 
 TEST(write_edges_test, keeps_an_edge_that_spells_the_header) {

@@ -130,7 +130,7 @@ TEST_F(histogram_app, plots_with_names_kept_as_text) {
   const outcome result = run("<b>&\xFF\x1B\n1\n2\n2\n", {"--column", "1", "--plot", "-"});
   EXPECT_THAT(result.out, testing::StartsWith("<svg "));
   EXPECT_THAT(result.out, testing::EndsWith("</svg>\n"));
-  EXPECT_THAT(result.out, HasSubstr(">&lt;b&gt;&amp;\xEF\xBF\xBD\\x1b<"));
+  EXPECT_THAT(result.out, HasSubstr(">&lt;b&gt;&amp;\\xff\\x1b<"));
   EXPECT_THAT(result.out, HasSubstr("height='178.00'"));
   EXPECT_THAT(result.out, HasSubstr("height='356.00'"));
   EXPECT_THAT(run("", {"--plot", "-"}).out, Not(HasSubstr("nan")));

@@ -169,5 +169,22 @@ TEST_F(outputs, convert_keeps_weights_or_asks) {
             "source,target\n1,2\n");
 }
 
+TEST_F(outputs, a_copy_of_edges_replaces_only_what_may_be_an_earlier_one) {
+  write("notes.txt", "Some notes\nthat took long to write\n");
+  write("day1.csv", "source,target\na,b\nc,d\n");
+  expect_failure("ccomp pairs.csv --largest notes.txt", 2, "holds something else");
+  expect_failure("ccomp pairs.csv --largest day1.csv", 2, "holds something else");
+  expect_failure("ccomp --forest day1.csv pairs.csv", 2, "may be one of the inputs");
+  expect_failure("ccomp pairs.csv --largest big.tsv", 2, "no tabs");
+  EXPECT_EQ(read("day1.csv"), "source,target\na,b\nc,d\n");
+}
+
+TEST_F(outputs, rows_that_are_all_skipped_do_not_replace_labels) {
+  write("l.csv", labels_of_pairs);
+  write("gaps.csv", "source,target\nNA,NA\n");
+  EXPECT_EQ(run("ccomp gaps.csv --missing-ids skip --labels l.csv").status, 1);
+  EXPECT_EQ(read("l.csv"), labels_of_pairs);
+}
+
 }  // namespace
 }  // namespace skerry::test

@@ -58,7 +58,7 @@ TYPED_TEST_SUITE(ccomp_mpi, backends, backend_names);
 
 TYPED_TEST(ccomp_mpi, splits_a_file_of_many_slabs_and_batches) {
   ASSERT_EQ(this->run(R"(skerry-data generate clusters:17 --ids sparse -o plain.txt --quiet &&
-                         sed -e '60000a ash\t-5' -e '120000a 12.0\tash' plain.txt >graph.txt)")
+                         sed -e '60000a ash\t-5' -e '120000a 012\tash' plain.txt >graph.txt)")
                 .status,
             0);
   const outcome run =
@@ -81,12 +81,12 @@ TYPED_TEST(ccomp_mpi, labels_each_form_of_id_as_boost_does_at_several_thresholds
 TYPED_TEST(ccomp_mpi, deals_out_shards_beside_a_pipe_and_a_shared_file) {
   ASSERT_EQ(this->run(R"(skerry-data generate clusters:14 -o all.txt --quiet &&
                          head -n 9000 all.txt >large.txt && tail -n +9001 all.txt >rest.txt &&
-                         split -n l/6 rest.txt part- && echo '1.0 2' >>part-ad && gzip part-a[a-d])")
+                         split -n l/6 rest.txt part- && echo '01 2' >>part-ad && gzip part-a[a-d])")
                 .status,
             0);
   const outcome run = this->expect_as_ccomp(this->rank_counts(), "part-*.gz large.txt - part-af",
                                             "--batch 1K", "cat part-ae");
-  EXPECT_EQ(run.json().at("vertices"), 1 << 14);
+  EXPECT_EQ(run.json().at("vertices"), (1 << 14) + 1);
   EXPECT_THAT(run.err, HasSubstr("part-ad.gz"));
 }
 
@@ -108,6 +108,8 @@ TEST_F(ccomp_mpi_on_cpu, has_more_ranks_than_lines) {
   EXPECT_THAT(expect_as_ccomp({4, 7}, "two.txt").err,
               HasSubstr("would run the id '=b' as a formula"));
   expect_as_ccomp({3}, "two.txt --spreadsheet");
+  write("words.csv", "giver,taker\nann,bo\ncy,di\nbo,cy\n");
+  EXPECT_THAT(expect_as_ccomp({2}, "words.csv").err, HasSubstr("line 1 may be a header"));
   write("none.txt", "");
   EXPECT_EQ(expect_as_ccomp({3}, "none.txt").json().at("components"), 0);
 }

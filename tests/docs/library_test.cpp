@@ -1,5 +1,6 @@
 // Runs the C++ examples under docs/, and holds them to the results that their comments give.
 #include <skerry/formats.hpp>
+#include <skerry/jobs.hpp>
 #include <skerry/skerry.hpp>
 
 #include "support/backends.hpp"
@@ -107,6 +108,16 @@ TYPED_TEST(library_page_test, files) {
   EXPECT_EQ(loose, "A-101");
   EXPECT_EQ(read.weights.size(), 8);
   EXPECT_TRUE(read_file("copy.csv").starts_with("source,target,weight\nA-101,B-201,0.97\n"));
+}
+
+TYPED_TEST(library_page_test, jobs) {
+  const auto& on = this->on();
+  const among_samples inside;
+#include "library_6.inc"
+  EXPECT_EQ(sizes, (std::vector<size_count>{{5, 1}, {2, 1}, {1, 3}}));
+  EXPECT_EQ(path.value_or(id_path()).ids,
+            (std::vector<std::string>{"A-101", "B-201", "B-202", "C-301", "A-102"}));
+  EXPECT_TRUE(read_file("clusters.csv").starts_with("vertex,component_0.8\n"));
 }
 
 }  // namespace

@@ -4,7 +4,7 @@
 
 #include "fuzz/harness.hpp"
 #include "oracles/rle_reference.hpp"
-#include "rle/layout.hpp"
+#include "rle_files/layout.hpp"
 
 #include <vector>
 

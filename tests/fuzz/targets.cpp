@@ -262,12 +262,19 @@ void labels(std::string_view bytes) {
                                     has("guarded")};
   check_ids(bytes, [&](const std::string& path, const read_options& options, detail::id_rules rules,
                        const detail::batch_consumer& consume) {
-    return detail::label_reader(path, layout, options).stream(rules, consume);
+    return detail::open_labels(path, layout, options)(rules, consume);
   });
 }
 
 void nodes(std::string_view bytes) {
-  check_ids(bytes, [](const auto&... arguments) { return detail::stream_nodes(arguments...); });
+  check_ids(bytes, [](const std::string& path, const read_options& options, detail::id_rules rules,
+                      const detail::batch_consumer& consume) {
+    detail::graph_read_options reading;
+    static_cast<read_options&>(reading) = options;
+    reading.text_ids = rules.text_ids;
+    detail::open_nodes(path, reading).stream(rules, {}, consume);
+    return std::int64_t{0};
+  });
 }
 
 // The seeds make this one explore gzip and the archives.

@@ -57,6 +57,7 @@ if(SKERRY_HAS_MPI AND NOT SKBUILD)
   install(EXPORT skerry_distributed NAMESPACE skerry:: FILE skerryDistributedTargets.cmake
           DESTINATION ${config_folder})
   install(DIRECTORY lib/include/skerry/distributed formats/include/skerry/distributed
+                    jobs/include/skerry/distributed
           DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/skerry)
   if(SKERRY_APPS)
     skerry_install_linked(ccomp-mpi ${command_folder})

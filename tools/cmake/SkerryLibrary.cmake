@@ -1,11 +1,13 @@
-# libskerry.so, the target skerry::skerry: the objects of every layer of lib/ and formats/.
+# libskerry.so, the target skerry::skerry: the objects of every layer of lib/, formats/ and jobs/.
 #
 # The layers link one another, and nothing else links them, so a process holds one copy of each.
 # The CUDA runtime inside is hidden. A program with kernels of its own brings another, and the two
 # meet only in the driver, whose contexts, streams and memory they share.
 
-set(layers backend chain components formats_layer graph histogram matrix rle streaming)
+set(layers backend chain components graph histogram jobs matrix rle streaming)
 list(TRANSFORM layers PREPEND skerry_)
+get_property(formats_layers GLOBAL PROPERTY skerry_formats_layers)
+list(APPEND layers ${formats_layers})
 
 add_library(skerry SHARED)
 add_library(skerry::skerry ALIAS skerry)
@@ -20,7 +22,7 @@ endforeach()
 target_link_libraries(skerry PRIVATE ${layers})
 
 set(skerry_header_folders ${PROJECT_SOURCE_DIR}/lib/include ${PROJECT_BINARY_DIR}/lib/include
-                          ${PROJECT_SOURCE_DIR}/formats/include)
+                          ${PROJECT_SOURCE_DIR}/formats/include ${PROJECT_SOURCE_DIR}/jobs/include)
 target_include_directories(skerry INTERFACE "$<BUILD_INTERFACE:${skerry_header_folders}>")
 target_compile_features(skerry INTERFACE cxx_std_20)
 # A caller's kernels get C++20 too, unless it chose a level. CMake knows cuda_std_20 only from 3.25.2.

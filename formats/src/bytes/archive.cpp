@@ -1,5 +1,5 @@
 #include "bytes/decoders.hpp"
-#include "text/tokens.hpp"
+#include "strings/tokens.hpp"
 
 #include <skerry/error.hpp>
 

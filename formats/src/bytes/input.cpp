@@ -2,7 +2,7 @@
 
 #include "bytes/decoders.hpp"
 #include "bytes/signatures.hpp"
-#include "text/tokens.hpp"
+#include "strings/tokens.hpp"
 
 #include <fmt/core.h>
 

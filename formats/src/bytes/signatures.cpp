@@ -1,7 +1,7 @@
 #include "bytes/signatures.hpp"
 
-#include "text/lines.hpp"
-#include "text/tokens.hpp"
+#include "strings/lines.hpp"
+#include "strings/tokens.hpp"
 
 #include <skerry/error.hpp>
 

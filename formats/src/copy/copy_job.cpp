@@ -1,7 +1,7 @@
 #include "copy/copy_job.hpp"
 
 #include "bytes/signatures.hpp"
-#include "text/lines.hpp"
+#include "strings/lines.hpp"
 
 #include <algorithm>
 
@@ -51,7 +51,8 @@ file_top copy_job::top_of(const spooled_file& file,
   return top;
 }
 
-std::vector<std::uint8_t> copy_job::choose(const id_batch& batch) const {
+std::vector<std::uint8_t> copy_job::choose(id_batch batch) const {
+  batch.bipartite = options.bipartite.value_or(batch.bipartite);
   std::vector<std::uint8_t> keep(batch.edges());
   if (!keep.empty()) filter(batch, keep);
   return keep;

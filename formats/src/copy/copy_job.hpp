@@ -1,8 +1,8 @@
 // What the copying of every format shares.
 #pragma once
 
-#include "graphs/head.hpp"
-#include "graphs/readers.hpp"
+#include "edges/readers.hpp"
+#include "tables/head.hpp"
 #include "text/opened_file.hpp"
 
 #include <skerry/formats/detail/graph_copy.hpp>
@@ -47,7 +47,7 @@ struct copy_job {
   [[nodiscard]] file_top top_of(const spooled_file& file,
                                 const std::function<bool(const numbered_line&)>& is_last) const;
   // An item for each edge.
-  [[nodiscard]] std::vector<std::uint8_t> choose(const id_batch& batch) const;
+  [[nodiscard]] std::vector<std::uint8_t> choose(id_batch batch) const;
 };
 
 struct kept_text {
@@ -82,5 +82,6 @@ std::int64_t copy_matrix_market(const copy_job& job);
 std::int64_t copy_dimacs(const copy_job& job);
 std::int64_t copy_metis(const copy_job& job);
 std::int64_t copy_npy(const copy_job& job);
+std::int64_t copy_neighbour_lists(const copy_job& job, graph_format format);
 
 }  // namespace skerry::detail

@@ -1,12 +1,12 @@
 // Copies the formats whose header counts the edges. Their vertices keep their numbers.
 #include "copy/copy_job.hpp"
-#include "graphs/declared.hpp"
-#include "graphs/dimacs.hpp"
-#include "graphs/metis.hpp"
-#include "matrices/market_graph.hpp"
-#include "matrices/npy_graph.hpp"
+#include "edges/declared.hpp"
+#include "edges/dimacs.hpp"
+#include "edges/market_graph.hpp"
+#include "edges/metis.hpp"
+#include "edges/npy_graph.hpp"
 #include "output/scratch_file.hpp"
-#include "text/tokens.hpp"
+#include "strings/tokens.hpp"
 
 #include <skerry/formats/detail/matrix_files.hpp>
 
@@ -66,7 +66,7 @@ kept_text keep_entries(const copy_job& job, const market_header& header,
   std::size_t next = 0;
   for_each_data_line(entries.piece, [&](std::string_view text, std::int64_t /*line*/) {
     const std::size_t i = next++;
-    if (i >= keep.size() || keep[i] == 0) return;
+    if (i >= keep.size() || keep[i] == 0 || (header.is_array && entries.values[i] == T{})) return;
     if (header.is_array) {
       const auto position = std::span(ids).subspan(2 * i, header.is_vector ? 1 : 2);
       fmt::format_to(std::back_inserter(kept.text), "{} ", fmt::join(position, " "));
@@ -82,6 +82,7 @@ void copy_entries(const copy_job& job, line_reader& lines, const market_header& 
                   counted_body& body) {
   text_sequence sequence = body.sequence();
   entry_sink<T> sink;
+  sink.may_end_early = job.options.ignore_counts;
   sink.take = [&](const entry_batch<T>& entries) {
     sequence.add(entries.first, std::ssize(entries.rows),
                  [&] { return keep_entries(job, header, entries); });

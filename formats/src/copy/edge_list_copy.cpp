@@ -1,7 +1,7 @@
 // Copies the records of edge lists.
 #include "copy/edge_list_head.hpp"
 #include "output/scratch_file.hpp"
-#include "text/lines.hpp"
+#include "strings/lines.hpp"
 
 #include <optional>
 
@@ -107,6 +107,22 @@ std::int64_t copy_edge_list(const copy_job& job) {
     });
   }
   return writer ? writer->finish() : 0;
+}
+
+std::int64_t copy_neighbour_lists(const copy_job& job, graph_format format) {
+  std::int64_t edges = 0;
+  job.for_each_file([&](line_reader& lines) {
+    text_sequence sequence([&](const kept_text& kept) {
+      job.out.write(kept.text);
+      edges += kept.edges;
+    });
+    stream_neighbour_records(format, lines, job.options, [&](const id_batch& batch, auto records) {
+      if (!records.empty())
+        sequence.add(batch.first_edge, std::ssize(records),
+                     [&] { return keep_records(job, batch, records); });
+    });
+  });
+  return edges;
 }
 
 }  // namespace skerry::detail

@@ -35,16 +35,16 @@ std::string as_field(const std::string& name, char separator) {
 bool reads_marked_lines_as(const dialect& copy, const dialect& original,
                            const graph_read_options& options) {
   return (copy.mostly_text || options.text_ids) &&
-         (copy.separator != blanks ||
-          (copy.least_width <= original.least_width && copy.most_width >= original.most_width));
+         (copy.table.separator != blanks || (copy.table.least_width <= original.table.least_width &&
+                                             copy.table.width >= original.table.width));
 }
 
 bool has_same_fields(const dialect& one, const dialect& other) {
   const auto weight_of = [](const dialect& form) {
     return form.weight ? std::optional(form.weight->column) : std::nullopt;
   };
-  return one.separator == other.separator && one.columns == other.columns &&
-         weight_of(one) == weight_of(other);
+  return one.table.separator == other.table.separator && one.ends.columns == other.ends.columns &&
+         one.ends.scopes == other.ends.scopes && weight_of(one) == weight_of(other);
 }
 
 }  // namespace
@@ -59,20 +59,20 @@ edge_list_head::edge_list_head(const copy_job& job, dialect form)
 std::optional<size_line> edge_list_head::fit_to(const kept_text& sample) {
   const bool may_have_header = job_.options.header.value_or(true);
   const std::size_t needed =
-      1 + std::max(std::ranges::max(form_.columns), form_.weight ? form_.weight->column : 0);
-  const std::size_t width = std::max(form_.most_width, needed);
+      1 + std::max(std::ranges::max(form_.ends.columns), form_.weight ? form_.weight->column : 0);
+  const std::size_t width = std::max(form_.table.width, needed);
   // With no line to show the weights' key, only a header can.
   if (sample.edges == 0 && form_.weight && !form_.weight->key.empty()) {
-    form_.names.resize(width);
-    form_.names[form_.weight->column] = form_.weight->key;
+    form_.table.names.resize(width);
+    form_.table.names[form_.weight->column] = form_.weight->key;
   }
   for (const bool separator : {false, true}) {
     // A header one name short of the kept lines gives them row names, and a longer one may be
     // prose.
     for (const std::size_t names : {std::size_t{0}, width, width + 1, needed}) {
       if (names > 0 && !may_have_header) continue;
-      for (const bool quotes : {false, true}) {
-        added_ = {names, separator, quotes};
+      for (const auto& [quotes, words] : {std::pair{false, false}, {true, false}, {true, true}}) {
+        added_ = {names, separator, quotes, words};
         const auto draft = read_draft(sample);
         if (!draft) continue;
         added_.quotes = quotes || !reads_marked_lines_as(*draft, form_, job_.options);
@@ -93,6 +93,7 @@ std::optional<dialect> edge_list_head::read_draft(const kept_text& sample) const
   draft.write(with_marks_quoted(sample.text).value_or(sample.text));
   graph_read_options options = job_.options;
   options.on_progress = nullptr;
+  options.file_set = nullptr;
   try {
     opened_file file(draft.path(), job_.out.path());
     if (find_format(file.lines, options) != graph_format::edge_list) return std::nullopt;
@@ -111,15 +112,17 @@ std::optional<dialect> edge_list_head::read_draft(const kept_text& sample) const
 }
 
 std::optional<std::string> edge_list_head::with_marks_quoted(const std::string& records) const {
-  if (!added_.quotes || (!contains(records, '#') && !contains(records, '%'))) return std::nullopt;
+  if (!added_.quotes || (!added_.words && !contains(records, '#') && !contains(records, '%')))
+    return std::nullopt;
   const std::string padded = records + std::string(chunk_padding, '\0');
   const char* const end = padded.data() + records.size();
   std::string quoted;
   record row;
   for (const char* at = padded.data(); at != end; at = row.next) {
-    split_record(at, end, form_.separator, 1, row);
+    split_record(at, end, form_.table.separator, 1, row);
     if (const std::string_view first = row[0].text;
-        !row[0].quoted && !first.empty() && is_comment_mark(first.front())) {
+        !row[0].quoted && !first.empty() &&
+        (is_comment_mark(first.front()) || (added_.words && is_word(first)))) {
       quoted.append(at, &first.front()).append(in_quotes(first));
       at = &first.back() + 1;
     }
@@ -130,13 +133,14 @@ std::optional<std::string> edge_list_head::with_marks_quoted(const std::string& 
 
 std::string edge_list_head::text(std::optional<std::int64_t> edges) const {
   std::string head = top_.lead;
-  if (added_.separator) head += fmt::format("sep={}{}", form_.separator, top_.line_end());
+  if (added_.separator) head += fmt::format("sep={}{}", form_.table.separator, top_.line_end());
   for (const numbered_line& each : top_.lines) {
     const auto& size = form_.stated.size;
     if (&each == &top_.lines.front() &&
         gives_separator(each.text.substr(0, find_line_end(each.text)))) {
       if (!added_.separator) head += each.text;
-    } else if (each.line >= form_.header_lines[0] && each.line <= form_.header_lines[1]) {
+    } else if (each.line >= form_.table.header_lines[0] &&
+               each.line <= form_.table.header_lines[1]) {
       if (added_.names == 0) head += each.text;
     } else if (size && each.line == size->line) {
       if (edges) head += size_comment(*size, *edges);
@@ -149,16 +153,18 @@ std::string edge_list_head::text(std::optional<std::int64_t> edges) const {
 
 // The original names, except where they do not show which columns hold the ids.
 std::string edge_list_head::plain_header() const {
-  std::vector<std::string> names = form_.names;
+  std::vector<std::string> names = form_.table.names;
   names.resize(added_.names);
   for (std::size_t column = 0; column < names.size(); ++column) {
     std::string& name = names[column];
-    const bool is_id = column == form_.columns[0] || column == form_.columns[1];
-    if (is_id && (name.empty() || !job_.options.columns))
-      name = column == form_.columns[0] ? "source" : "target";
-    name = name.empty() ? fmt::format("column{}", column + 1) : as_field(name, form_.separator);
+    const bool is_id = column == form_.ends.columns[0] || column == form_.ends.columns[1];
+    if (is_id && (name.empty() || !form_.ends.is_named))
+      name = column == form_.ends.columns[0] ? "source" : "target";
+    name =
+        name.empty() ? fmt::format("column{}", column + 1) : as_field(name, form_.table.separator);
   }
-  return fmt::format("{}{}", fmt::join(names, std::string(1, form_.separator)), top_.line_end());
+  return fmt::format("{}{}", fmt::join(names, separator_text(form_.table.separator)),
+                     top_.line_end());
 }
 
 // Behind a mark, it cannot be taken for an edge. The sizes in one file say nothing of another's

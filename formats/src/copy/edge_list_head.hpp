@@ -2,7 +2,7 @@
 #pragma once
 
 #include "copy/copy_job.hpp"
-#include "graphs/dialect.hpp"
+#include "edges/dialect.hpp"
 
 #include <cstdint>
 #include <optional>
@@ -38,6 +38,8 @@ class edge_list_head {
     std::size_t names = 0;
     bool separator = false;
     bool quotes = false;
+    // Whether those are also put around words, which among few of them could pass for a summary.
+    bool words = false;
   };
 
   [[nodiscard]] std::optional<dialect> read_draft(const kept_text& sample) const;

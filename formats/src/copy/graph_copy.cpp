@@ -2,8 +2,8 @@
 #include <skerry/formats/detail/graph_copy.hpp>
 
 #include "copy/copy_job.hpp"
-#include "graphs/dialect.hpp"
-#include "graphs/dimacs.hpp"
+#include "edges/dialect.hpp"
+#include "edges/dimacs.hpp"
 #include "matrices/market_header.hpp"
 #include "matrices/npy.hpp"
 
@@ -27,15 +27,20 @@ struct file_form {
   std::string description;
   // An edge list's header, which only some of the files may have.
   std::vector<std::string> names;
+  // Whether an edge list's fields are separated by tabs, and by a mark such as a comma.
+  bool has_tabs = true;
+  bool has_marks = true;
 };
 
 void describe_edge_list(const dialect& list, file_form& form) {
-  form.names = list.names;
+  form.names = list.table.names;
   if (!list.first_data_line) return;
+  form.has_tabs = list.table.separator == '\t';
+  form.has_marks = !form.has_tabs && list.table.separator != blanks;
   form.description =
       fmt::format("{} edge list split at {}, with ids in columns {} and {}",
-                  list.stated.bipartite ? "a bipartite" : "an", separator_name(list.separator),
-                  list.columns[0] + 1, list.columns[1] + 1);
+                  list.rules.sided ? "a bipartite" : "an", separator_name(list.table.separator),
+                  list.ends.columns[0] + 1, list.ends.columns[1] + 1);
   if (list.weight) form.description += fmt::format(" and weights in {}", list.weight->column + 1);
 }
 
@@ -63,7 +68,9 @@ file_form form_of(const spooled_file& file, const graph_read_options& options) {
     } else if (format == graph_format::npy) {
       form.description = "an array of type " + read_npy_header(lines.content()).type();
     } else {
-      form.description = "a METIS graph";
+      form.description = format == graph_format::metis ? "a METIS graph"
+                         : format == graph_format::sif ? "SIF"
+                                                       : "an adjacency list";
     }
   });
   return form;
@@ -109,14 +116,21 @@ graph_read_options for_second_pass(graph_read_options options) {
 void check_copyable(std::span<const spooled_file> files, const graph_read_options& options,
                     const std::string& output) {
   // In the order of `graph_format`.
-  constexpr std::array extensions{".csv .tsv", ".mtx", ".graph .metis .mgraph .chaco",
-                                  ".gr .dimacs", ".npy"};
+  constexpr std::array extensions{".csv .tsv",   ".mtx", ".graph .metis .mgraph .chaco",
+                                  ".gr .dimacs", ".npy", ".sif",
+                                  ".adjlist"};
   const std::vector<file_form> forms = common_forms(files, for_second_pass(options));
   if (forms.empty() ||
       std::filesystem::path(lower_case(output)).extension() == forms.front().extension)
     return;
   check_output_name("a copy of " + forms.front().name, output,
                     extensions[static_cast<std::size_t>(forms.front().format)]);
+  if (has_extension(output, ".tsv") ? !forms.front().has_tabs
+                                    : has_extension(output, ".csv") && !forms.front().has_marks) {
+    throw usage_error(
+        fmt::format("a copy of {} keeps its separator, so it has no {}; end its name in .txt",
+                    forms.front().name, has_extension(output, ".tsv") ? "tabs" : "commas"));
+  }
 }
 
 std::int64_t copy_edges(std::span<const spooled_file> files, const graph_read_options& options,
@@ -134,6 +148,9 @@ std::int64_t copy_edges(std::span<const spooled_file> files, const graph_read_op
       return copy_metis(job);
     case graph_format::dimacs:
       return copy_dimacs(job);
+    case graph_format::sif:
+    case graph_format::adjacency_list:
+      return copy_neighbour_lists(job, forms.front().format);
     case graph_format::npy:
       break;
   }

@@ -1,1 +1,1 @@
-skerry_sources(skerry_distributed SOURCES graph_files.cpp matrix_files.cpp ordered_text.cpp)
+skerry_sources(skerry_distributed SOURCES matrix_files.cpp)

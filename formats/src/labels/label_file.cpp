@@ -1,121 +1,209 @@
 #include <skerry/formats/detail/label_file.hpp>
 
-#include "labels/id_rows.hpp"
-#include "labels/label_columns.hpp"
+#include "bytes/signatures.hpp"
+#include "tables/id_cells.hpp"
 #include "text/opened_file.hpp"
-#include "text/tokens.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <charconv>
+#include <cmath>
 
 namespace skerry::detail {
 namespace {
 
-bool is_written_alike(const field& first, const field& second) {
-  return first.quoted == second.quoted && first.malformed == second.malformed &&
-         first.text == second.text;
+constexpr std::string_view exact_vertex = "vertex";
+constexpr std::string_view guarded_vertex = "vertex_guarded";
+constexpr std::string_view component = "component";
+constexpr std::string_view component_at = "component_";
+constexpr const char* cut_cause =
+    "the last line has no line end, so the file may be cut short; if it is whole, add one";
+constexpr std::size_t row_tally = first_own_tally;
+
+struct name_column {
+  std::size_t column = 0;
+  std::optional<double> threshold;
+};
+
+// What the header says.
+struct label_columns {
+  table_layout table;
+  // The columns after the vertex, from the highest threshold to the lowest.
+  std::vector<name_column> names;
+  bool guarded = false;
+};
+
+std::optional<double> threshold_in(std::string_view name) {
+  if (!name.starts_with(component_at)) return std::nullopt;
+  double threshold = 0;
+  const char* const end = std::to_address(name.end());
+  const auto [stop, failure] =
+      std::from_chars(std::to_address(name.begin() + component_at.size()), end, threshold);
+  if (failure != std::errc{} || stop != end || std::isnan(threshold)) return std::nullopt;
+  return threshold;
 }
 
-class label_parser final : public id_row_parser {
+std::string flags_for(const std::vector<double>& thresholds, bool guarded, bool says_thresholds,
+                      bool says_guard) {
+  std::vector<std::string> texts(thresholds.size());
+  std::ranges::transform(thresholds, texts.begin(), threshold_text);
+  std::vector<std::string> flags;
+  if (says_thresholds)
+    flags.push_back(texts.empty() ? "no --threshold"
+                                  : fmt::format("--threshold {}", fmt::join(texts, ",")));
+  if (says_guard) flags.emplace_back(guarded ? "--spreadsheet" : "no --spreadsheet");
+  return fmt::format("{}", fmt::join(flags, " and "));
+}
+
+label_columns read_header(line_reader& lines, const label_layout& expected) {
+  input& content = lines.content();
+  if (content.is_npy()) content.fail(0, "this is a .npy file, not a label file");
+  const bool is_one_line = content.peek(signature_bytes).size() < signature_bytes &&
+                           count_line_ends(content.peek(signature_bytes)) == 0;
+  label_columns found{
+      sniff(lines, {.header = true,
+                    .wanted = {std::string(exact_vertex), std::string(guarded_vertex)},
+                    .keys = 2,
+                    .has_only_rows = true}),
+      {}};
+  const name_list& names = found.table.written_names;
+  const std::int64_t line = found.table.header_lines[0];
+  if (line == 0)
+    content.fail(0, "the file is empty; a label file has a header such as 'vertex,component'");
+  const std::string header =
+      quote(fmt::format("{}", fmt::join(names, separator_text(found.table.separator))));
+  const std::size_t vertex = found.table.row_names;
+  const std::size_t shift = found.table.names.size() - names.size();
+  const std::string first = lower_case(found.table.names[vertex]);
+  if (names.size() < 2 || (first != exact_vertex && first != guarded_vertex)) {
+    content.fail(line,
+                 "a label file starts with a header such as 'vertex,component', not " + header);
+  }
+  found.guarded = first == guarded_vertex;
+  std::vector<double> thresholds;
+  for (std::size_t column = vertex + 1; column < names.size() + shift; ++column) {
+    const std::string name = lower_case(names[column - shift]);
+    const auto threshold =
+        found.names.emplace_back(name_column{column, threshold_in(name)}).threshold;
+    if (threshold) thresholds.push_back(*threshold);
+    if (threshold || (names.size() + shift == vertex + 2 && name == component)) continue;
+    content.fail(line, fmt::format("--labels does not write the header {}; after the vertex it has "
+                                   "one 'component', or a 'component_T' for each threshold",
+                                   header));
+  }
+  if (is_one_line) content.fail(line, cut_cause);
+  const bool differs = !std::ranges::is_permutation(thresholds, expected.thresholds);
+  if (const bool loses_guard = found.guarded && !expected.guarded; differs || loses_guard) {
+    content.fail(line, fmt::format("these labels were written with {}, and this run has {}; give "
+                                   "the same flags, or start again from all the edges",
+                                   flags_for(thresholds, true, differs, loses_guard),
+                                   flags_for(expected.thresholds, false, differs, loses_guard)));
+  }
+  std::ranges::sort(found.names, std::greater{}, &name_column::threshold);
+  return found;
+}
+
+class label_scanner final : public id_scanner {
  public:
-  label_parser(id_table& table, const label_columns& columns)
-      : id_row_parser(table), columns_(columns) {}
+  label_scanner(table_scan& scan, id_rules rules, const label_columns& columns,
+                const batch_consumer& consume)
+      : id_scanner(scan, rules), columns_(columns), consume_(consume) {}
+
+  void consume(const chunk& /*piece*/) override { deliver_pairs(consume_, false); }
 
  private:
-  const char* read_row(const char* at) override {
-    if (!split(at, columns_.width())) return nullptr;
-    if (row().width == 0) return row().next;
-    if (row().width > columns_.width() || row().fields.size() < columns_.width()) refuse_width();
-    add_row();
-    count_row();
-    return row().next;
-  }
-
   // Components only merge as the threshold falls, so a name that stays needs no second edge, and a
   // vertex that has lost its own name never regains it.
-  void add_row() {
-    const field* higher_field = &row().fields[columns_.vertex];
-    const held_id vertex = read(*higher_field);
+  void take_row() override {
+    if (const std::size_t width = columns_.table.names.size();
+        row().width > width || row().fields.size() < width) {
+      refuse(fmt::format("the header has {} fields, but {} has {}{}", width, quote(text()),
+                         row().width,
+                         may_be_cut() && row().width < width ? "; the file may be cut short" : ""));
+    }
+    const field& own = row().fields[columns_.table.row_names];
+    const held_id vertex = read_sided(own, columns_.guarded);
+    const field* higher_field = &own;
     held_id higher = vertex;
     const name_column* lowest_own = nullptr;
     bool is_own = true;
     for (const name_column& each : columns_.names) {
       const field& written = row().fields[each.column];
-      const held_id name = is_written_alike(written, *higher_field) ? higher : read(written);
-      if (std::is_neq(compare(name, higher))) {
-        const std::strong_ordering order = compare(name, vertex);
-        if (std::is_eq(order)) refuse_regained_name(each);
-        if ((name.side == id_side::plain) != (vertex.side == id_side::plain)) {
-          refuse(fmt::format("only some of the ids in {} have a side", quote(row_text())));
-        }
-        if (std::is_gt(order)) refuse_later_name(written);
-        add_edge(vertex, name, each.threshold);
+      const held_id name =
+          written == *higher_field ? higher : read_sided(written, columns_.guarded);
+      if (id_of(name) != id_of(higher)) {
+        check_name(vertex, name, own, written, each);
+        add_pair(vertex, name, each.threshold);
         is_own = false;
       }
       if (is_own) lowest_own = &each;
       higher = name;
       higher_field = &written;
     }
-    if (lowest_own != nullptr) add_edge(vertex, vertex, lowest_own->threshold);
-    const bool ends_file = piece().unterminated && row().next == piece().end();
+    if (lowest_own != nullptr) add_pair(vertex, vertex, lowest_own->threshold);
     // A name never follows its vertex, so only a negative one can be cut to spell the vertex.
-    if (ends_file && (!is_own || vertex.kind == id_kind::negative)) refuse(cut_labels_cause);
+    if (may_be_cut() && (!is_own || vertex.kind == id_kind::negative)) refuse(cut_cause);
+    tallies()[row_tally].note(text());
   }
 
-  [[noreturn]] void refuse_width() const {
-    const bool is_cut =
-        piece().unterminated && row().next == piece().end() && row().width < columns_.width();
-    refuse(fmt::format("the header has {} fields, but {} has {}{}", columns_.width(),
-                       quote(row_text()), row().width,
-                       is_cut ? "; the file may be cut short" : ""));
-  }
-
-  [[noreturn]] void refuse_later_name(const field& name) const {
+  void check_name(const held_id& vertex, const held_id& name, const field& own,
+                  const field& written, const name_column& at) const {
+    const std::strong_ordering order = id_of(name) <=> id_of(vertex);
+    if (std::is_eq(order)) {
+      refuse(
+          fmt::format("{} names its own component at threshold {} but not at a higher one, which "
+                      "cannot be; the file has been altered",
+                      quote(own.text), threshold_text(at.threshold.value_or(0))));
+    }
+    if ((name.side == id_side::plain) != (vertex.side == id_side::plain)) {
+      refuse(fmt::format("only some of the ids in {} have a side", quote(text())));
+    }
+    if (std::is_lt(order)) return;
     refuse(
         fmt::format("the name {} comes after its vertex {}, but a name is the smallest id; if the "
-                    "file is as it was written, give --ids as then, or '% bip' if it was bipartite",
-                    quote(name.text), quote(row().fields[columns_.vertex].text)));
-  }
-
-  [[noreturn]] void refuse_regained_name(const name_column& at) const {
-    refuse(fmt::format(
-        "{} names its own component at threshold {} but not at a higher one, which "
-        "cannot be; the file has been altered",
-        quote(row().fields[columns_.vertex].text), threshold_text(at.threshold.value_or(0))));
+                    "file is as it was written, give --ids and --bipartite as then",
+                    quote(written.text), quote(own.text)));
   }
 
   const label_columns& columns_;
+  const batch_consumer& consume_;
 };
 
 }  // namespace
 
-struct label_reader::state {
-  state(const std::string& path, const label_layout& expected, read_options reading)
-      : options(std::move(reading)),
-        file(path),
-        columns(with_decompression_check(
-            file.content, [&] { return read_label_header(file.lines, expected); })) {}
+std::string threshold_text(double threshold) { return fmt::format("{}", threshold); }
 
-  read_options options;
-  opened_file file;
-  label_columns columns;
-};
+std::vector<std::string> label_header(const label_layout& layout) {
+  std::vector<std::string> names{std::string(layout.guarded ? guarded_vertex : exact_vertex)};
+  if (layout.thresholds.empty()) names.emplace_back(component);
+  for (const double threshold : layout.thresholds)
+    names.push_back(fmt::format("{}{}", component_at, threshold_text(threshold)));
+  return names;
+}
 
-label_reader::label_reader(const std::string& path, const label_layout& expected,
-                           const read_options& options)
-    : state_(std::make_unique<state>(path, expected, options)) {}
-
-label_reader::label_reader(label_reader&&) noexcept = default;
-label_reader& label_reader::operator=(label_reader&&) noexcept = default;
-label_reader::~label_reader() = default;
-
-std::int64_t label_reader::stream(id_rules rules, const batch_consumer& consume) {
-  const label_columns& columns = state_->columns;
-  opened_file& file = state_->file;
-  id_table table{file.content, consume, columns.separator, rules, columns.guarded};
-  with_decompression_check(
-      file.content, [&] { parse_rows<label_parser>(file.lines, state_->options, table, columns); });
-  table.report_remarks(state_->options);
-  return table.rows;
+id_stream open_labels(const std::string& path, const label_layout& expected,
+                      const read_options& options) {
+  const auto file = std::make_shared<opened_file>(path);
+  const label_columns columns =
+      with_decompression_check(file->content, [&] { return read_header(file->lines, expected); });
+  return [=](id_rules rules, const batch_consumer& consume) {
+    // Skerry wrote these ids, so none is a missing value.
+    rules.missing = missing_ids::keep;
+    const auto is_code = [&](const sample_row& row) {
+      return read_id(row[columns.table.row_names].text).spelling == id_spelling::fraction;
+    };
+    rules.has_codes = rules.has_codes || std::ranges::any_of(columns.table.rows, is_code);
+    table_scan scan{.content = file->content,
+                    .layout = columns.table,
+                    .kept_fields = columns.table.names.size()};
+    with_decompression_check(file->content, [&] {
+      scan.run(file->lines, options,
+               [&] { return std::make_unique<label_scanner>(scan, rules, columns, consume); });
+    });
+    judge_spellings(scan, options);
+    return scan.tallies[row_tally].count;
+  };
 }
 
 }  // namespace skerry::detail

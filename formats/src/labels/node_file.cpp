@@ -1,98 +1,159 @@
 #include <skerry/formats/detail/node_file.hpp>
 
-#include "bytes/signatures.hpp"
-#include "graphs/header.hpp"
-#include "labels/id_rows.hpp"
-#include "labels/node_layout.hpp"
+#include "edges/column_names.hpp"
+#include "edges/graph_format.hpp"
+#include "tables/id_cells.hpp"
 #include "text/opened_file.hpp"
-#include "text/tokens.hpp"
+
+#include <fmt/core.h>
 
 namespace skerry::detail {
 namespace {
 
-class node_parser final : public id_row_parser {
+constexpr std::size_t row_tally = first_own_tally;
+constexpr const char* header_advice =
+    "If line 1 is a header, name its column of ids 'id'; if it is not, put such a header above it";
+
+// Earlier names are preferred.
+constexpr std::array id_names{"id",        "unique_id", "node_id", "record_id",
+                              "vertex_id", "iid",       "node",    "vertex"};
+
+std::optional<std::size_t> named_ids(const name_list& names) {
+  for (const char* name : id_names) {
+    if (const auto column = find_name(names, name)) return column;
+  }
+  const auto is_neo4j_id = [](const std::string& name) { return contains(name, ":ID"); };
+  const auto found = std::ranges::find_if(names, is_neo4j_id);
+  return found == names.end() ? std::nullopt : std::optional(found - names.begin());
+}
+
+recognition recognise(const name_list& names, row_span /*below*/) {
+  const auto first = std::ranges::find_if_not(names, is_unnamed);
+  const bool is_known = first != names.end() && (names_ids(*first) || lower_case(*first) == "name");
+  return is_known || named_ids(names) ? recognition::sure : recognition::none;
+}
+
+// The column that is named for ids, or else the first. Of the two, one that has numbers just where
+// the graph's ids do is preferred.
+std::size_t choose_column(const table_layout& table, const id_rules& rules, const input& content) {
+  // Row names that are words, with no column of ids after them, are the ids.
+  const bool has_word_names = table.row_names > 0 && !table.has_numbers_in(0) &&
+                              recognise(table.names, {}) == recognition::none;
+  const std::size_t first = has_word_names ? 0 : table.row_names;
+  const auto other_ids = std::ranges::find_if(table.names, names_ids) - table.names.begin();
+  const bool is_first_named = first >= table.names.size() || names_a_vertex(table.names[first]) ||
+                              lower_case(table.names[first]) == "name";
+  const std::size_t named =
+      named_ids(table.names)
+          .value_or(is_first_named || other_ids == std::ssize(table.names) ? first : other_ids);
+  if (table.names.empty() && table.rows.size() > 2 && counts_rows(table.rows, 0) &&
+      table.rows[0][0].text == "0" && table.width > 1 && table.has_numbers_in(1) &&
+      is_digits(table.rows[0][1].text) && table.rows[0][1].text.size() > 2) {
+    table.ask(content, table.rows[0].line, "column 1 may number the rows",
+              "Put a header above them that names the column of ids 'id'");
+  }
+  if (table.rows.empty() || table.width == 1 || rules.text_ids || rules.sided || rules.scoped ||
+      (!rules.has_numbers && !rules.has_words))
+    return named;
+  for (const std::size_t column : {named, first}) {
+    if (table.has_numbers_in(column) ? rules.has_numbers : rules.has_words) return column;
+  }
+  table.ask(
+      content, table.rows[0].line,
+      fmt::format("the graph's ids are {}, and those in column {} are not",
+                  rules.has_numbers ? "numbers" : "text", named + 1),
+      "Give only the right column the name 'id', or pass --ids text if these are ids all the same");
+}
+
+class node_scanner final : public id_scanner {
  public:
-  node_parser(id_table& table, const node_layout& layout)
-      : id_row_parser(table), layout_(layout), sided_(table.rules.sided) {}
+  node_scanner(table_scan& scan, id_rules rules, std::size_t column,
+               std::optional<std::size_t> scope, const std::optional<std::string>& sole_scope,
+               const batch_consumer& consume)
+      : id_scanner(scan, rules),
+        rules_(rules),
+        column_(column),
+        scope_(scope),
+        sole_scope_(sole_scope),
+        consume_(consume) {}
+
+  void consume(const chunk& /*piece*/) override { deliver_pairs(consume_, true); }
 
  private:
-  const char* read_row(const char* at) override {
-    // As in edge lists, a mark is left over from joining files.
-    if (std::string_view(at, utf8_mark.size()) == utf8_mark) at += utf8_mark.size();
-    const bool is_marked = is_comment_mark(*skip_blanks(at));
-    if (is_marked) {
-      const std::string_view line(at, find_line_end({at, piece().end()}));
-      if (is_comment(line)) return past_line_end(at + line.size());
+  void take_row() override {
+    refuse_total();
+    refuse_extra_fields();
+    const field& cell = row()[column_];
+    if (!is_present(cell)) return;
+    if (scope_ && sole_scope_ && row()[*scope_].unescaped() != *sole_scope_) refuse(scope_varies);
+    const held_id id = scope_ && !sole_scope_
+                           ? read(cell, spelled_scope(row()[*scope_].unescaped()))
+                           : read_sided(cell, false);
+    if (rules_.sided && id.side == id_side::plain) {
+      refuse_id(cell.text, "is on neither side of the bipartite graph; write left:ID or right:ID");
     }
-    if (!split(at, layout_.column + 1)) return nullptr;
-    if (row().width == 0) return row().next;
-    if (trimmed(row_text()) == layout_.header) {
-      note(remark::repeated_header, row_text());
-    } else {
-      if (is_marked) note(remark::marked_id, row()[0].text);
-      add_node(row()[layout_.column]);
+    if (rules_.scoped && !scope_ && !contains(cell.text, ':')) {
+      refuse_id(cell.text,
+                "lacks the first part that the graph's ids have; write it as they are spelled, "
+                "such as crm:17");
     }
-    return row().next;
+    add_pair(id, id);
+    tallies()[row_tally].note(text());
   }
 
-  // A quote in a comment opens nothing, so the line is split within its own bounds.
-  bool is_comment(std::string_view line) {
-    split_record(&line.front(), past_line_end(std::to_address(line.end())), layout_.separator,
-                 layout_.width + 1, marked_);
-    const bool is_joined = is_joined_mark(trimmed(line));
-    const bool is_prose = !layout_.has_spaced_ids && contains(marked_[0].text, ' ');
-    const bool has_data_shape =
-        layout_.width == 1 ? is_joined
-                           : marked_.fields.size() == layout_.width ||
-                                 (marked_.end == record_end::open && marked_.fields.size() > 1);
-    if (!has_data_shape || (!is_joined && is_prose)) return true;
-    if (is_joined && !is_prose && layout_.mostly_text) return false;
-    note(remark::comment_like_id, marked_[0].text);
-    return true;
-  }
-
-  void add_node(const field& written) {
-    const held_id id = read(written);
-    add_edge(id, id);
-    count_row();
-    const std::string_view text = written.text;
-    if (sided_ && id.side == id_side::plain) note(remark::no_side, text);
-    if (id.kind != id_kind::text) return;
-    if (!layout_.mostly_text && !is_numeric(text)) {
-      note(remark::text_among_numbers, text);
-    } else if (layout_.width > 1 && is_one_of(text, {"Total", "TOTAL", "Grand Total"})) {
-      note(remark::total, text);
-    }
-    if (row().width > layout_.width) note(remark::extra_fields, text);
-    if (written.quoted) {
-      if (trimmed(text) != text) note(remark::padded_id, text);
-    } else if (layout_.width == 1 && (contains(text, ',') || contains(text, ';'))) {
-      note(remark::separator_in_id, text);
-    }
-  }
-
-  const node_layout& layout_;
-  bool sided_;
-  record marked_;
+  id_rules rules_;
+  std::size_t column_;
+  std::optional<std::size_t> scope_;
+  const std::optional<std::string>& sole_scope_;
+  const batch_consumer& consume_;
 };
+
+table_layout find_layout(line_reader& lines, bool text_ids) {
+  const input& content = lines.content();
+  if (sniff_graph_format(lines) != graph_format::edge_list) {
+    content.fail(0, "this is a graph or an array; a node file is text with an id in each row");
+  }
+  table_layout table = sniff(lines, {.has_spaced_cells = true, .recognise = recognise});
+  const bool may_be_whole = text_ids && table.separator == blanks && table.names.empty();
+  if (table.first == first_row::doubtful || table.has_unplaced_field || may_be_whole) {
+    table.ask(content, table.rows[0].line, "it is not clear which cells are the ids",
+              header_advice);
+  }
+  return table;
+}
 
 }  // namespace
 
-std::int64_t stream_nodes(const std::string& path, const read_options& options, id_rules rules,
-                          const batch_consumer& consume, const file_share& share) {
-  opened_file file(path);
-  file.content.set_share(share);
-  return with_decompression_check(file.content, [&] {
-    const node_layout layout = infer_node_layout(file.lines, rules);
-    id_table table{file.content, consume, layout.separator, rules};
-    parse_rows<node_parser>(file.lines, options, table, layout);
-    for (const read_warning& each : layout.warnings) {
-      warn(options, file.content, each.line, each.message);
-    }
-    table.report_remarks(options);
-    if (table.rows == 0) warn(options, file.content, 0, "the file has no ids");
-    return table.rows;
-  });
+node_file open_nodes(const std::string& path, const graph_read_options& options) {
+  const auto file = std::make_shared<opened_file>(path);
+  input& content = file->content;
+  const table_layout table =
+      with_decompression_check(content, [&] { return find_layout(file->lines, options.text_ids); });
+  node_file nodes;
+  if (table.first == first_row::unproven) {
+    nodes.unproven_id = table.rows[0][0].unescaped();
+    nodes.unless_proven =
+        table.question(content, table.rows[0].line,
+                       "line 1 may be a header, as the graph does not have its id", header_advice);
+  }
+  nodes.stream = [=](id_rules rules, const file_share& share, const batch_consumer& consume) {
+    file->content.set_share(share);
+    const std::size_t column = choose_column(table, rules, file->content);
+    const auto sole_scope = options.file_set ? options.file_set->sole_scope : std::nullopt;
+    const auto scope = rules.scoped || sole_scope ? find_scope_column(table.names) : std::nullopt;
+    table_scan scan{.content = file->content,
+                    .layout = table,
+                    .kept_fields = std::max(column, scope.value_or(0)) + 1,
+                    .starts_with_text = rules.text_ids};
+    with_decompression_check(file->content, [&] {
+      scan.run(file->lines, options, [&] {
+        return std::make_unique<node_scanner>(scan, rules, column, scope, sole_scope, consume);
+      });
+    });
+    judge_spellings(scan, options);
+    if (scan.tallies[row_tally].count == 0) warn(options, file->content, 0, "the file has no ids");
+  };
+  return nodes;
 }
 
 }  // namespace skerry::detail

@@ -34,7 +34,7 @@ void locate_array_values(const market_header& header, std::int64_t first, std::s
   }
 }
 
-std::string promise_of(const market_header& header) {
+std::string stated_size(const market_header& header) {
   if (!header.is_array) {
     return fmt::format("the size line promises {} {}", header.entries,
                        header.entries == 1 ? "entry" : "entries");
@@ -44,7 +44,7 @@ std::string promise_of(const market_header& header) {
 }
 
 std::string why_surplus(const market_header& header) {
-  std::string cause = promise_of(header) + ", and this is one more";
+  std::string cause = stated_size(header) + ", and this is one more";
   if (!header.is_array || !header.is_mirrored()) return cause;
   return cause + (header.symmetry == market_symmetry::skew_symmetric
                       ? "; the diagonal and the upper triangle must be left out"
@@ -211,8 +211,8 @@ void warn_of(const market_tallies<file_tally>& tallies, const read_options& opti
 }  // namespace
 
 template <scalar T>
-void stream_entries(line_reader& lines, const market_header& header, const read_options& options,
-                    const entry_sink<T>& sink) {
+std::int64_t stream_entries(line_reader& lines, const market_header& header,
+                            const read_options& options, const entry_sink<T>& sink) {
   file_totals totals;
   const sharing_rules rules{
       .make_surveyor =
@@ -225,20 +225,21 @@ void stream_entries(line_reader& lines, const market_header& header, const read_
   const std::int64_t last_line = parse_share(
       lines, options, [&] { return std::make_unique<entry_parser<T>>(header, sink, totals); },
       sink.plain, rules);
-  if (totals.entries < header.entries) {
+  if (totals.entries < header.entries && !sink.may_end_early) {
     lines.content().fail(header.size_line,
-                         fmt::format("{}, but the file ends after {} (line {})", promise_of(header),
-                                     totals.entries, last_line));
+                         fmt::format("{}, but the file ends after {} (line {})",
+                                     stated_size(header), totals.entries, last_line));
   }
   auto& [fractions, pattern_values, underflows] = totals.tallies;
   for (file_tally* each : {&fractions, &pattern_values, &underflows})
     pool(lines.content().share(), *each);
   warn_of(totals.tallies, options, lines.content());
+  return totals.entries;
 }
 
-#define SKERRY_INSTANTIATE(T)                                                           \
-  template void stream_entries(line_reader&, const market_header&, const read_options&, \
-                               const entry_sink<T>&);
+#define SKERRY_INSTANTIATE(T)                                                                   \
+  template std::int64_t stream_entries(line_reader&, const market_header&, const read_options&, \
+                                       const entry_sink<T>&);
 SKERRY_FOR_EACH_SCALAR(SKERRY_INSTANTIATE)
 
 }  // namespace skerry::detail

@@ -45,12 +45,14 @@ struct entry_sink {
   entry_lines* lines = nullptr;
   // Optional, for graphs: what goes this way is neither announced nor taken.
   plain_route plain{};
+  // Whether the file may have fewer entries than it states.
+  bool may_end_early = false;
 };
 
-// Reads what follows the header. When it throws for a line, every announced entry has been taken.
-// A complex file needs a complex `T`.
+// Reads what follows the header, and returns the number of entries. When it throws for a line,
+// every announced entry has been taken. A complex file needs a complex `T`.
 template <scalar T>
-void stream_entries(line_reader& lines, const market_header& header, const read_options& options,
-                    const entry_sink<T>& sink);
+std::int64_t stream_entries(line_reader& lines, const market_header& header,
+                            const read_options& options, const entry_sink<T>& sink);
 
 }  // namespace skerry::detail

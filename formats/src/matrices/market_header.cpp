@@ -1,8 +1,8 @@
 #include "matrices/market_header.hpp"
 
 #include "matrices/values.hpp"
+#include "strings/tokens.hpp"
 #include "text/numbers.hpp"
-#include "text/tokens.hpp"
 
 #include <fmt/core.h>
 
@@ -25,8 +25,9 @@ using vocabulary = std::array<std::pair<std::string_view, Meaning>, Count>;
 
 constexpr vocabulary<bool, 2> objects{{{"matrix", false}, {"vector", true}}};
 constexpr vocabulary<bool, 2> layouts{{{"coordinate", false}, {"array", true}}};
-constexpr vocabulary<market_field, 6> fields{{{"real", market_field::real},
+constexpr vocabulary<market_field, 7> fields{{{"real", market_field::real},
                                               {"double", market_field::real},
+                                              {"float", market_field::real},
                                               {"integer", market_field::integer},
                                               {"unsigned-integer", market_field::integer},
                                               {"complex", market_field::complex},

@@ -3,9 +3,9 @@
 
 #include "matrices/market_header.hpp"
 #include "matrices/values.hpp"
-#include "text/digits.hpp"
-#include "text/lines.hpp"
-#include "text/tokens.hpp"
+#include "strings/digits.hpp"
+#include "strings/lines.hpp"
+#include "strings/tokens.hpp"
 #include "text/warnings.hpp"
 
 #include <array>

@@ -4,8 +4,8 @@
 #include "matrices/shared_symmetry.hpp"
 #include "matrices/symmetry.hpp"
 #include "matrices/values.hpp"
+#include "strings/tokens.hpp"
 #include "text/shared_body.hpp"
-#include "text/tokens.hpp"
 
 #include <fmt/core.h>
 

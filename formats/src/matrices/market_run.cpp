@@ -2,9 +2,9 @@
 // digits. Taking them one by one, with `std::from_chars` for the value, costs twice as much.
 #include "matrices/market_run.hpp"
 
-#include "text/digits_avx2.hpp"
+#include "strings/digits_avx2.hpp"
+#include "strings/tokens.hpp"
 #include "text/round_decimal.hpp"
-#include "text/tokens.hpp"
 
 namespace skerry::detail {
 

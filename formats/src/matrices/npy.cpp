@@ -2,8 +2,8 @@
 
 #include "bytes/signatures.hpp"
 #include "matrices/values.hpp"
+#include "strings/tokens.hpp"
 #include "text/numbers.hpp"
-#include "text/tokens.hpp"
 
 #include <fmt/core.h>
 

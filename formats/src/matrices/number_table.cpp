@@ -1,8 +1,8 @@
 #include "matrices/number_table.hpp"
 
 #include "matrices/values.hpp"
+#include "strings/tokens.hpp"
 #include "text/pipeline.hpp"
-#include "text/tokens.hpp"
 
 #include <fmt/core.h>
 

@@ -1,9 +1,9 @@
-// The values of matrices and vectors, as text and as scalars.
+// The values of matrices and vectors, as scalars.
 #pragma once
 
 #include "backend/scalar.hpp"
 #include "bytes/input.hpp"
-#include "text/warnings.hpp"
+#include "text/reals.hpp"
 
 #include <skerry/formats/matrices.hpp>
 
@@ -29,20 +29,6 @@ T make_scalar(real_of<T> real, [[maybe_unused]] real_of<T> imaginary) {
     return real;
   }
 }
-
-template <std::floating_point Real>
-inline constexpr std::string_view precision_name = std::same_as<Real, float> ? "f32" : "f64";
-
-// Whether a line, or what is left of one, is blank or a comment.
-bool holds_no_data(std::string_view line);
-
-// The number that all of `token` spells, in C's or Fortran's manner, or `inf` or `nan`. One too
-// small for `Real` becomes zero and is noted in `underflows`. Throws `text_fault`.
-template <std::floating_point Real>
-Real read_real(std::string_view token, chunk_tally& underflows);
-
-void warn_of_underflows(const read_options& options, const input& content,
-                        const file_tally& underflows);
 
 // Makes room for `needed` items, keeping the first `used`. A count that a file declares only caps
 // the growth: what is allocated follows what has been read.

@@ -3,7 +3,7 @@
 
 #include "bytes/signatures.hpp"
 #include "matrices/values.hpp"
-#include "text/tokens.hpp"
+#include "strings/tokens.hpp"
 
 #include <fmt/core.h>
 

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "bytes/signatures.hpp"
-#include "graphs/plain_lines.hpp"
+#include "offload/plain_lines.hpp"
 #include "offload/plain_weights.hpp"
-#include "text/tokens.hpp"
+#include "strings/tokens.hpp"
 
 #include <skerry/formats/detail/line_offload.hpp>
 

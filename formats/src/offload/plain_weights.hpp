@@ -4,7 +4,7 @@
 // table is in host memory. Long division in a pair of doubles is slower, but declines next to none.
 #pragma once
 
-#include "text/digits.hpp"
+#include "strings/digits.hpp"
 #ifndef __CUDA_ARCH__
 #include "text/round_decimal.hpp"
 #endif

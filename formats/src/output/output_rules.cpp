@@ -1,6 +1,6 @@
 #include <skerry/formats/detail/output_rules.hpp>
 
-#include "text/tokens.hpp"
+#include "strings/tokens.hpp"
 
 #include <skerry/formats/detail/output_file.hpp>
 
@@ -64,7 +64,7 @@ bool has_extension(std::string_view path, std::string_view extension) {
 void check_output_name(std::string_view flag, const std::string& output, std::string_view written) {
   if (has_any_extension(output, compressed_extensions)) {
     throw usage_error(
-        fmt::format("{} is not compressed; give - and pipe it into a compressor", flag));
+        fmt::format("{} is not compressed; name a plain file, or - for standard output", flag));
   }
   if (!has_any_extension(output, format_extensions) || has_any_extension(output, written)) return;
   throw usage_error(fmt::format("{} cannot be written as {}; end its name in {}", flag,
@@ -89,6 +89,10 @@ void check_replaceable(std::string_view flag, const std::string& output, const c
   if (!is_replaced(output) || fs::file_size(output, missing) == 0) return;
   std::ifstream file(output, std::ios::binary);
   if (matches(plain_first_line(file), pattern)) return;
+  refuse_to_replace(flag, output);
+}
+
+void refuse_to_replace(std::string_view flag, const std::string& output) {
   throw usage_error(fmt::format(
       "{} {} would replace a file that holds something else; choose another name, or pass --force",
       flag, output));

@@ -1,7 +1,7 @@
 // A run of whole lines, the unit of parallel parsing.
 #pragma once
 
-#include "text/lines.hpp"
+#include "strings/lines.hpp"
 
 #include <cstddef>
 #include <cstdint>

@@ -1,7 +1,7 @@
 #include "text/line_reader.hpp"
 
-#include "text/lines.hpp"
-#include "text/tokens.hpp"
+#include "strings/lines.hpp"
+#include "strings/tokens.hpp"
 
 namespace skerry::detail {
 

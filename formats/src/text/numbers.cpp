@@ -1,6 +1,6 @@
 #include "text/numbers.hpp"
 
-#include "text/tokens.hpp"
+#include "strings/tokens.hpp"
 
 #include <algorithm>
 #include <charconv>

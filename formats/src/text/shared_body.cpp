@@ -92,7 +92,8 @@ class slab_reader {
     } catch (const input_error& fault) {
       // It may come of a wrong start, and the slab may hold an earlier one.
       fault_ = fault;
-      return {slab};
+      // With a line for each byte, the faults of later slabs are sure to come after this one's.
+      return {slab, static_cast<std::int64_t>(slab.end - slab.start)};
     }
   }
 

@@ -4,10 +4,17 @@
 // first line and of its first entry, and whether it starts inside quotes.
 #pragma once
 
-#include "graphs/record_parser.hpp"
+#include "text/pipeline.hpp"
 #include "text/warnings.hpp"
 
 namespace skerry::detail {
+
+// The record that is still inside quotes after the chunks placed so far, if any, and its first
+// line.
+struct open_record {
+  std::string text;
+  std::int64_t line = 0;
+};
 
 // What a surveyor finds, beyond the lines.
 struct slab_findings {

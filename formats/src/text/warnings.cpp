@@ -1,6 +1,6 @@
 #include "text/warnings.hpp"
 
-#include "text/tokens.hpp"
+#include "strings/tokens.hpp"
 
 #include <memory>
 #include <utility>

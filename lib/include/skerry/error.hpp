@@ -35,6 +35,13 @@ class input_error : public error {
   std::string cause_;
 };
 
+/// The options ask for something that cannot be meant, such as an output that would replace an
+/// input.
+class usage_error : public input_error {
+ public:
+  using input_error::input_error;
+};
+
 /// The back end or engine asked for cannot run here: no driver, no such device, no cuSPARSE.
 class backend_unavailable : public error {
  public:

@@ -19,7 +19,7 @@ namespace {
 
 // An exception in a form that can be sent.
 struct failure_notice {
-  enum kind : std::uint8_t { other, input, backend, memory, device };
+  enum kind : std::uint8_t { other, usage, input, backend, memory, device };
 
   std::int64_t type = other;
   std::int64_t line = 0;
@@ -29,6 +29,8 @@ struct failure_notice {
   static failure_notice of(const std::exception_ptr& failure) {
     try {
       std::rethrow_exception(failure);
+    } catch (const usage_error& thrown) {
+      return {usage, thrown.line(), thrown.file(), thrown.cause()};
     } catch (const input_error& thrown) {
       return {input, thrown.line(), thrown.file(), thrown.cause()};
     } catch (const backend_unavailable& thrown) {
@@ -59,6 +61,7 @@ struct failure_notice {
   }
 
   [[nodiscard]] std::exception_ptr exception() const {
+    if (type == usage) return std::make_exception_ptr(usage_error(file, line, cause));
     if (type == input) return std::make_exception_ptr(input_error(file, line, cause));
     if (type == backend) return std::make_exception_ptr(backend_unavailable(cause));
     if (type == memory) return std::make_exception_ptr(out_of_memory(cause));

@@ -81,8 +81,8 @@ TEST(column_file, takes_years_for_names) {
   EXPECT_EQ(read("ash,2019,2020\nelm,1999,2000\n", "3").values, (numbers{2020, 2000}));
 }
 
-TEST(column_file, reports_what_is_missing_or_skipped) {
-  const column found = read("v,w\n#N/A,1\n,2\n3,NA\nnan,4\n#5,6\n7,8,9\n", "v", [] {
+TEST(column_file, reports_what_is_missing) {
+  const column found = read("v,w\n#N/A,1\n,2\n3,NA\nnan,4\n7,8\n", "v", [] {
     detail::column_read_options options;
     options.weights = "w";
     return options;
@@ -91,41 +91,46 @@ TEST(column_file, reports_what_is_missing_or_skipped) {
   EXPECT_EQ(found.weights, (numbers{1, 2, 0, 4, 8}));
   EXPECT_THAT(found.warnings, HasSubstr("2: counted 3 missing values"));
   EXPECT_THAT(found.warnings, HasSubstr("4: took 1 missing weight"));
-  EXPECT_THAT(found.warnings, HasSubstr("6: skipped 1 line with the data's shape"));
-  EXPECT_THAT(found.warnings, HasSubstr("7: found more fields than usual on 1 line"));
-  EXPECT_THAT(read("1,5\n2,25\n", "1").warnings, HasSubstr("for decimal commas"));
-  EXPECT_THAT(read("k,v\na,1\nTotal,1\n", "v").warnings, HasSubstr("3: counted 1 line that may"));
-  EXPECT_THAT(read("k,v\n", "v").warnings, HasSubstr("no rows"));
   EXPECT_THAT(read("a,b\n1,5\n2,25\n", "1").warnings, IsEmpty());
 }
 
 TEST(column_file, refuses_what_it_would_misread) {
+  EXPECT_THAT(reading("v,w\n1,2\n#5,6\n", "v"), is_refused(":3: '#5,6' may be a row or a comment"));
+  EXPECT_THAT(reading("v,w\n1,2\n3,4\n7,8,9\n", "v"),
+              is_refused(":4: split at commas, '7,8,9' has 3 fields"));
+  EXPECT_THAT(reading("1,5\n2,25\n", "1"), is_refused("For decimal commas"));
+  EXPECT_THAT(reading("k,v\na,1\nTotal,1\n", "v"),
+              is_refused(":3: 'Total,1' looks like a row of totals"));
   EXPECT_THAT(reading("v\n1\n2kg\n3\nx\n", "v"), is_refused(":3: '2kg' is not a number"));
   EXPECT_THAT(reading("v\nabout 2\n1\n3\n", "1"), is_refused(":2: 'about 2' is not a number"));
   EXPECT_THAT(reading("k,v\na,x\nb,1\n", "2"), is_refused(":2: 'x' is not a number"));
   EXPECT_THAT(reading("v\n1\n1 234\n5\n", "v"), is_refused(":3: '1 234' is not a number"));
-  EXPECT_THAT(reading("k,v\na,\"1,234\"\n", "v"), is_refused(":2: '1,234' is not a number"));
-  EXPECT_THAT(reading("1,5 2,5\n3,5 4,5\n", "1"), is_refused(":1: '1,5' is not a number"));
+  EXPECT_THAT(reading("k,v\na,\"1,234\"\n", "v"),
+              is_refused(":2: '1,234' has a comma that may group"));
+
   EXPECT_THAT(reading("v\n1,5\n2,5\n", "v"), is_refused("pass --separator semicolon"));
-  EXPECT_THAT(reading("k;v\na;1,5\nb;1.234\n", "v"), is_refused(":3: the point in '1.234'"));
+  EXPECT_THAT(reading("k;v\na;1,5\nb;1.234\n", "v"),
+              is_refused(":3: '1.234' has a point that may group"));
   EXPECT_THAT(reading("k,v\n1,2\n3,4\n5\n", "v"), is_refused(":4: column 2 is missing"));
   EXPECT_THAT(reading("k,v\n1,2\n3,\"4\n", "v"), is_refused(":3: a quote is never closed"));
   EXPECT_THAT(reading("k,v\n1,1e999\n", "v"), is_refused(":2: '1e999' is too large"));
   EXPECT_THAT(reading("k,v\n1,2\n", "w"), is_refused("the header has 'k, v'"));
   EXPECT_THAT(reading("v,v\n1,2\n", "v"), is_refused("several columns are named 'v'"));
   EXPECT_THAT(reading("1,2\n", "3"), is_refused("there is no column 3"));
-  EXPECT_THAT(reading("1,2\n", "0"), is_refused("there is no column 0"));
+  EXPECT_THAT(reading("1,2\n", "0"), is_refused("there is no column '0'"));
   EXPECT_THAT(reading("%%MatrixMarket matrix array real general\n1 1\n5\n", "1"),
               is_refused("Matrix Market"));
 }
 
 TEST(column_file, does_not_take_the_whole_parts_of_decimal_commas_for_row_numbers) {
   EXPECT_THAT(reading("v\n1,5\n2,5\n3,25\n", "v"), is_refused("pass --separator semicolon"));
+  EXPECT_EQ(read("1,5 2,5\n3,5 4,5\n", "1").values, (numbers{1.5, 3.5}));
   EXPECT_EQ(read("v\n1,0.5\n2,7\n3,9\n", "v").values, (numbers{0.5, 7, 9}));
 }
 
 TEST(column_file, speaks_of_decimal_commas_only_for_what_starts_like_a_number) {
-  EXPECT_THAT(reading("k,v\n\"1,234.5\",1\n", "k"), is_refused("never groups thousands"));
+  EXPECT_THAT(reading("k,v\n\"1,234.5\",1\n", "k"),
+              is_refused("without marks that group thousands"));
   EXPECT_THAT(reading("k,v\n\"Smith, J\",1\n", "k"),
               testing::ThrowsMessage<input_error>(testing::EndsWith("'Smith, J' is not a number")));
 }

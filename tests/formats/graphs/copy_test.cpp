@@ -99,9 +99,7 @@ class graph_copy : public testing::Test {
     EXPECT_EQ(again.summary.stated_vertices.value_or(vertices), vertices);
     // Some tell of the kept edges, and are true.
     auto allowed = kinds_of(original.warnings);
-    allowed.merge(
-        kinds_of("0: the file has no edges\n1: line 1 was read as an edge, from 'a'; if it is a "
-                 "header, pass --header"));
+    allowed.merge(kinds_of("0: the file has no edges"));
     EXPECT_THAT(kinds_of(again.warnings), testing::IsSubsetOf(allowed));
   }
 
@@ -114,7 +112,7 @@ class graph_copy : public testing::Test {
 TEST_F(graph_copy, keeps_records_byte_for_byte) {
   EXPECT_EQ(
       copy({"\xEF\xBB\xBFsep=;\r\nSurvey\r\n# note\r\n\"from\";to;why\r\n 1 ;\"2\";\"a\r\nb\"\r\n"
-            "3;4;c\r\n\r\n# more\r\nfrom;to;why\r\n5;6.0;;"},
+            "3;4;c\r\n\r\n# more\r\n\"from\";to;why\r\n5;6.0;;"},
            all_but({"3-4"})),
       "\xEF\xBB\xBFsep=;\r\n# note\r\n\"from\";to;why\r\n 1 ;\"2\";\"a\r\nb\"\r\n5;6.0;;\n");
 }
@@ -125,7 +123,8 @@ TEST_F(graph_copy, restates_the_counts_of_an_edge_list) {
             "# Web\n# Nodes: 77 Edges: 1\n1\t2\n");
   EXPECT_EQ(copy({"%bip\n% 2 3 4\n1 2\n3 4\n"}, wanted), "% bip\n% 1 3 4\n1 2\n");
   EXPECT_EQ(copy({"9 9 2\n1 2\n3 4\n"}, wanted), "% 9 9 1\n1 2\n");
-  EXPECT_EQ(copy({"9 9 7\n1 2\n3 4\n"}, wanted), "9 9 7\n1 2\n");
+  options.ignore_counts = true;
+  EXPECT_EQ(copy({"9 9 7\n1 2\n3 4\n"}, wanted), "1 2\n");
 }
 
 TEST_F(graph_copy, restates_the_counts_of_declared_formats) {
@@ -145,12 +144,13 @@ TEST_F(graph_copy, restates_the_counts_of_declared_formats) {
 }
 
 TEST_F(graph_copy, loses_no_edge_that_comes_to_stand_first) {
-  EXPECT_EQ(copy({"1,2\nfrom,to\n3,4\n"}, all_but({"1-2"})), "source,target\nfrom,to\n3,4\n");
+  EXPECT_EQ(copy({"a,b\nfrom,to\nb,d\n"}, all_but({"<a>-<b>"})), "source,target\nfrom,to\nb,d\n");
   EXPECT_EQ(copy({"1 2\n9 9 1\n3 4\n"}, all_but({"1-2"})), "9 9 1.0\n3 4\n");
-  EXPECT_EQ(copy({"1,2\na,1\nc,d\n#tag,2\n"}, all_but({"<a>-1", "<c>-<d>"})), "1,2\n\"#tag\",2\n");
-  EXPECT_EQ(copy({"user,friend\n1,2\n"}, all_but({"1-2"})), "source,target\n");
-  EXPECT_EQ(copy({"1,2\n3,4\n5,6\na b,c\td\n"}, all_but({"1-2", "3-4", "5-6"})).substr(0, 4),
-            "sep=");
+  EXPECT_EQ(copy({"1,2\na,1\nc,1\nd,2\n#tag,2\n"}, all_but({"<a>-1", "<c>-1", "<d>-2"})),
+            "1,2\n\"#tag\",2\n");
+  EXPECT_EQ(copy({"giver,taker\n1,2\n"}, all_but({"1-2"})), "source,target\n");
+  EXPECT_EQ(copy({"1,2\n3,4\n5,6\na b1,c\td\n"}, all_but({"1-2", "3-4", "5-6"})),
+            "source,target\na b1,c\td\n");
 }
 
 TEST_F(graph_copy, can_be_read_with_skip_or_without) {
@@ -181,15 +181,15 @@ TEST_F(graph_copy, refuses_files_of_different_forms) {
 }
 
 TEST_F(graph_copy, reads_a_pipe_twice_under_its_own_name) {
-  const filled_pipe pipe(gzipped("ash oak\nelm fir\n"));
+  const filled_pipe pipe(gzipped("1 2\n3 04\n"));
   const std::array files{detail::spooled_file(pipe.path())};
   std::string name;
   graph_read_options reading;
   reading.on_warning = [&](const read_warning& each) { name = each.file; };
   EXPECT_EQ(detail::stream_graph(files[0], reading, [](const detail::id_batch&) {}).edges, 2);
   EXPECT_EQ(name, pipe.path());
-  write(files, folder.path() / "copy", all_but({"<ash>-<oak>"}));
-  EXPECT_EQ(read_file(folder.path() / "copy"), "elm fir\n");
+  write(files, folder.path() / "copy", all_but({"1-2"}));
+  EXPECT_EQ(read_file(folder.path() / "copy"), "3 04\n");
 }
 
 TEST_F(graph_copy, refuses_a_file_that_has_changed) {

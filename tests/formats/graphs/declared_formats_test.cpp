@@ -48,8 +48,8 @@ TEST(dimacs, is_known_by_its_problem_line) {
       {"c x\n\np sp 4 2\na 1 2 7\nc y\na 2 3 7", "1-2 2-3"},
       {"p edge 4 1\nn 1 5\ne 4 2\n", "4-2"},
       {"p tw 4 1\n1 2\n", "1-2"},
-      {"p edge 4 2\ne 1 2\n", "1-2", "both directions"},
-      {"c d\np q\n", "<c>-<d> <p>-<q>", "--header"},
+      {"p edge 4 2\ne 1 2\n", "1-2"},
+      {"c d\np c\n", "<c>-<d> <p>-<c>"},
   });
   EXPECT_EQ(read_text("p sp 9 1\na 1 2 7\n").summary.declared.plain.count, 9);
 }

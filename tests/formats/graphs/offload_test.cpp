@@ -6,6 +6,8 @@
 #include "support/no_offload.hpp"
 
 #include <fmt/format.h>
+#include <skerry/detail/backend_costs.hpp>
+
 #include <gmock/gmock.h>
 
 #include <algorithm>
@@ -236,13 +238,18 @@ TYPED_TEST(offload_test, leaves_each_doubtful_weight_to_the_rules) {
   auto options = this->in_chunks_of(1000);
   options.weight = "score";
   const std::string plain = random_lines(100, "{},{},0.25\n");
-  for (const char* weight : {"", "NaN", "inf", "0,85", "1e", "1e999", "1e-999", "0.5x", "\"1\"",
-                             "-", "4503599627370496.5", "0.12345678901234567890123", "1.5.5"}) {
+  for (const char* weight : {"", "NaN", "inf", "1e", "1e999", "1e-999", "0.5x", "\"1\"", "-",
+                             "4503599627370496.5", "0.12345678901234567890123", "1.5.5"}) {
     SCOPED_TRACE(weight);
     const std::string text = "from,to,score\n" + around(fmt::format("1,2,{}\n", weight), plain);
     EXPECT_THAT(this->expect_same_as_the_rules(text, options),
                 testing::AllOf(testing::Ge(50), testing::Lt(200)));
   }
+  // Past the head, which would have refused it before any line was offloaded.
+  EXPECT_GT(
+      this->expect_same_as_the_rules(
+          "from,to,score\n" + around("1,2,0,85\n", random_lines(1100, "{},{},0.25\n")), options),
+      0);
 }
 
 TEST(plain_text, is_that_of_an_unpacked_file_that_starts_with_plain_lines) {

@@ -71,8 +71,10 @@ TEST(an_odd_line, means_the_same_far_past_the_head) {
   for (const char* odd : {"7\tash\n", "007\t5.0\n", "7\tNA\n", "7\t\t8\n", "7 8\n", "#7\t8\n",
                           "7\t8\t\"a\n1\t2\"\n", "7\t\"8\n", "\t\t\n"}) {
     SCOPED_TRACE(odd);
-    const read_graph early = read_text(odd + plain);
-    const read_graph late = read_text(plain + odd);
+    // Line 1 has rules of its own, as it may be a header.
+    const std::string first = "1000\t5\n";
+    const read_graph early = read_text(fmt::format("{}{}{}", first, odd, plain));
+    const read_graph late = read_text(fmt::format("{}{}{}", first, plain, odd));
     if (early.refusal.empty()) {
       EXPECT_EQ(late.outcome(), early.outcome());
     } else {

@@ -15,7 +15,7 @@ namespace skerry::test {
 namespace {
 
 std::string name_of(const detail::id_batch& batch, std::size_t i) {
-  const std::string side = batch.bipartite ? std::string(1, "LR"[i % 2]) : "";
+  const std::string side = std::array{"", "L", "R"}[static_cast<std::size_t>(batch.side(i))];
   if (batch.kind(i) == detail::id_kind::text)
     return side + "<" + std::string(batch.text_of(i)) + ">";
   return side + (batch.kind(i) == detail::id_kind::negative
@@ -63,6 +63,9 @@ read_graph read_path(const std::string& path, detail::graph_read_options options
   };
   const auto keep = [&](const detail::id_batch& batch) {
     const std::scoped_lock lock(mutex);
+    for (std::size_t i = 0; batch.only_vertices && i < batch.edges(); ++i)
+      graph.alone.insert(name_of(batch, 2 * i));
+    if (batch.only_vertices) return;
     append_edges(batch, graph.edges);
     ASSERT_EQ(batch.weights.size(), options.weight ? batch.edges() : 0);
     for (std::size_t i = 0; i < batch.edges(); ++i) {

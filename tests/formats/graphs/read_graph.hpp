@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <initializer_list>
 #include <random>
+#include <set>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -21,6 +22,8 @@ struct read_graph {
   std::vector<named_edge> edges;
   // In the order of their ranks, as `1-2`, or `1-2:0.5` with weights.
   std::vector<std::string> ranked;
+  // The vertices that came with no edge.
+  std::set<std::string> alone;
   detail::graph_file_summary summary;
   // Each message is `line: text`, and warnings take a line each.
   std::string warnings;

@@ -21,14 +21,13 @@ TEST(a_weight, is_found_by_name) {
       {{"a,b,score\nash,oak,0.8\n", "<ash>-<oak>:0.8"},
        {"a,b,Score\nash,oak,\n", "<ash>-<oak>:nan"},
        {"# a b score\n1 2 3\n", "1-2:3"},
-       {"Pairs with score\nx y score\nash oak 1\nelm oak 2\n", "<ash>-<oak>:1 <elm>-<oak>:2",
-        "title"},
-       {"score,source,target\n0.5,1,2\n#N/A,2,3\n", "1-2:0.5 2-3:nan", "'source' and 'target'"},
-       {"score,x,y\n0.5,1,2\n", "1-2:0.5", "read the ids from 'x' and 'y'"},
-       {",x,score,y\n0,1,0.5,2\n", "1-2:0.5", "read the ids from 'x' and 'y'"},
-       {"x,y,note,score\n1,2,\"a\nb\",7\n", "1-2:7", "read the ids from 'x' and 'y'"},
-       {"\"from\",\"to\",\"score\"\n\"1\",5,7,3\n", "5-7:3", "row names"},
-       {"x,y,score\n1,2,3\nx,y,score\n4,5,6\n", "1-2:3 4-5:6", "repeating the header"},
+       {"Pairs with score\nx y score\nash oak 1\nelm oak 2\n", "<ash>-<oak>:1 <elm>-<oak>:2"},
+       {"score,source,target\n0.5,1,2\n#N/A,2,3\n", "1-2:0.5 2-3:nan"},
+       {"score,x,y\n0.5,1,2\n", "1-2:0.5"},
+       {",x,score,y\n0,1,0.5,2\n", "1-2:0.5"},
+       {"x,y,note,score\n1,2,\"a\nb\",7\n", "1-2:7"},
+       {"\"from\",\"to\",\"score\"\n\"1\",5,7,3\n", "5-7:3"},
+       {"x,y,score\n1,2,3\nx,y,score\n4,5,6\n", "1-2:3 4-5:6"},
        {"", "", "no edges"}},
       weighted("score"));
 }
@@ -36,12 +35,11 @@ TEST(a_weight, is_found_by_name) {
 TEST(a_weight, is_found_by_number) {
   expect_accepted({{"% sym posweighted\n% 2 3 3\n1 2 5 99\n2 3 .5 99\n", "1-2:5 2-3:0.5"},
                    {"1,2,-4,1400000000\n", "1-2:-4"},
-                   {"x,y,w\nash,oak,2\n", "<ash>-<oak>:2", "as a header"},
+                   {"x,y,w\nash,oak,2\n", "<ash>-<oak>:2"},
                    {"5 5 12\n1 2 3\n", "5-5:12 1-2:3"},
                    {"5 5 1\n1 2 3\n", "5-5:1 1-2:3"}},
                   weighted("3"));
-  expect_accepted({{"0.5 1 2\n", "1-2:0.5", "read the ids from column 2 and column 3"}},
-                  weighted("1"));
+  expect_accepted({{"0.5 1 2\n", "1-2:0.5"}}, weighted("1"));
   expect_accepted({{"5 5 12\n1 2 3 4\n", "5-5:nan 1-2:4"}}, weighted("4"));
 }
 
@@ -100,7 +98,7 @@ TEST(a_decimal_comma, is_read_where_it_can_mean_nothing_else) {
                    {"x\ty\tw\n1\t2\t1,234\n1\t2\t-0,5\n", "1-2:1.234 1-2:-0.5"},
                    {"x y w\nash oak 0,85\n", "<ash>-<oak>:0.85"},
                    {"x,y,w\n1,2,\"0,85\"\n", "1-2:0.85"},
-                   {"x,y,w,count\n1,2,0,85\n", "1-2:0", "read the ids from"}},
+                   {"x,y,w,count\n1,2,0,85\n", "1-2:0"}},
                   weighted("w"));
 }
 
@@ -114,8 +112,9 @@ TEST(a_decimal_comma, is_never_misread_in_silence) {
                     {"x;y;w\n1;2;1.234\n1;2;0,5\n", 2, "may group thousands"}},
                    weighted(column));
   }
-  expect_accepted({{"1,2,0,85\n2,3,0,5\n", "1-2:0 2-3:0", "'0,85' may be one weight"}},
-                  weighted("3"));
+  expect_refused({{"1,2,0,85\n2,3,0,5\n", 1, "'0,85' may be one weight"},
+                  {"a,b,0,85\nb,c,0,5\n", 1, "'0,85' may be one weight"}},
+                 weighted("3"));
 }
 
 TEST(a_weight, is_the_nearest_double) {
@@ -140,14 +139,13 @@ TEST(a_weight, is_the_nearest_double) {
 TEST(declared_formats, have_one_weight) {
   const std::string matrix =
       market("coordinate real general", "3 3 3\n1 2 0.8\n%\n2 3 nan\n3 1 -1\n");
-  expect_accepted(
-      {{matrix, "1-2:0.8 2-3:nan 3-1:-1"},
-       {market("array integer general", "1 2\n4\n5\n"), "L1-R1:4 L1-R2:5", "dense"},
-       {"p sp 3 2\na 1 2 7\na 3 2 0.5\n", "1-2:7 3-2:0.5"},
-       {"3 2 11\n9 2 7\n9 1 7 3 4\n9 2 4\n", "1-2:7 2-3:4"},
-       {npy<float>("<f4", "(2, 3)", {1, 2, 0.7F, 3, 4, 5}), "1-2:0.7 3-4:5", "floating"},
-       {npy<int>("<i4", "(2, 3)", {1, 3, 2, 4, 8, 9}, true), "1-2:8 3-4:9"}},
-      weighted("value"), "a.graph");
+  expect_accepted({{matrix, "1-2:0.8 2-3:nan 3-1:-1"},
+                   {market("array integer general", "1 2\n4\n5\n"), "L1-R1:4 L1-R2:5"},
+                   {"p sp 3 2\na 1 2 7\na 3 2 0.5\n", "1-2:7 3-2:0.5"},
+                   {"3 2 11\n9 2 7\n9 1 7 3 4\n9 2 4\n", "1-2:7 2-3:4"},
+                   {npy<float>("<f4", "(2, 3)", {1, 2, 0.7F, 3, 4, 5}), "1-2:0.7 3-4:5"},
+                   {npy<int>("<i4", "(2, 3)", {1, 3, 2, 4, 8, 9}, true), "1-2:8 3-4:9"}},
+                  weighted("value"), "a.graph");
   EXPECT_EQ(read_text(matrix, weighted("3")).summary.first_missing_weight, 5);
   expect_refused({{market("coordinate pattern general", "2 2 1\n1 2\n"), 0, "no values"},
                   {market("coordinate complex general", "2 2 1\n1 2 1 1\n"), 0, "a real number"},

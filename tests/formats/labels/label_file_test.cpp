@@ -26,7 +26,7 @@ read_ids read_labels(const std::string& path, const label_layout& layout = {}, i
                      std::size_t chunk_bytes = 0) {
   return gather(
       [&](const read_options& options, const detail::batch_consumer& consume) {
-        return detail::label_reader(path, layout, options).stream(rules, consume);
+        return detail::open_labels(path, layout, options)(rules, consume);
       },
       chunk_bytes);
 }
@@ -71,7 +71,7 @@ TEST_F(label_file, files_of_version_1_open) {
 TEST_F(label_file, other_flags_are_refused_by_the_header_alone) {
   const auto opened = [](const std::string& header, const label_layout& layout) {
     const filled_pipe pipe(header + "\n1,2,3,4\n");
-    return refusal_of([&] { const detail::label_reader reader(pipe.path(), layout, {}); });
+    return refusal_of([&] { detail::open_labels(pipe.path(), layout, {}); });
   };
   EXPECT_EQ(opened("vertex,component_0.9,component_.50", {{0.5, 0.9}}), "accepted");
   EXPECT_THAT(opened("vertex,component_0.9,component_0.5", {{0.5}}),
@@ -108,9 +108,8 @@ TEST_F(label_file, a_file_that_was_saved_again_reads_the_same) {
 TEST_F(label_file, ids_that_a_program_reformatted_are_reported) {
   const read_ids found = read("vertex,component\n1,1\n100000,1.0\n1e+05,1\n");
   EXPECT_EQ(found.outcome(), "1 1-100000 1-100000");
-  EXPECT_THAT(found.warnings, StartsWith("3: found 2 ids, such as '1.0', in floating-point form"));
   EXPECT_THAT(read("vertex,component\n\"1,234\",1\n12\u00A0345,1\n1 2345,1\n").warnings,
-              StartsWith("2: found 2 ids, such as '1,234', with thousands separators"));
+              StartsWith("2: kept 2 ids, such as '1,234', as text"));
 }
 
 TEST_F(label_file, what_is_not_a_label_file_is_refused) {
@@ -132,7 +131,6 @@ TEST_F(label_file, the_first_faulty_row_is_refused_with_its_line) {
            {"b,a,", "an id is empty"},
            {"\"\",a,a", "an id is empty"},
            {"left:,a,a", "an id is empty"},
-           {"NA,a,a", "the id 'NA' is a missing value"},
            {"1.23457E+11,1,1", "the id '1.23457E+11' was rounded by a spreadsheet"},
            {"\"b\"c,a,a", "the id '\\\"b\\\"c' has text after its closing quote"},
            {"\"b,a,a", "a quote is never closed"},
@@ -141,7 +139,7 @@ TEST_F(label_file, the_first_faulty_row_is_refused_with_its_line) {
            {std::string(65537, 'b') + ",a,a", "the id 'bbb"},
        }) {
     const std::string text =
-        "vertex,component_0.5,component_0.9\n\"a\na\",a,a\n" + row + "\nNULL,a,a\n";
+        "vertex,component_0.5,component_0.9\n\"a\na\",a,a\n" + row + "\n,a,a\n";
     for (const std::size_t chunk_bytes : {0, 5}) {
       EXPECT_THAT(read(text, {{0.5, 0.9}}, {.sided = true}, chunk_bytes).refusal,
                   StartsWith("4: " + cause));

@@ -13,11 +13,18 @@ using detail::id_rules;
 using testing::HasSubstr;
 using testing::StartsWith;
 
+// The refusal of a file whose first id the graph must have too starts with `unproven`.
 read_ids read_nodes(const std::string& text, id_rules rules = {}, std::size_t chunk_bytes = 0) {
   const filled_pipe pipe(text);
   return gather(
       [&](const read_options& options, const detail::batch_consumer& consume) {
-        return detail::stream_nodes(pipe.path(), options, rules, consume);
+        detail::graph_read_options reading;
+        static_cast<read_options&>(reading) = options;
+        reading.text_ids = rules.text_ids;
+        const detail::node_file nodes = detail::open_nodes(pipe.path(), reading);
+        if (nodes.unless_proven) throw input_error("", 1, "unproven " + nodes.unproven_id);
+        nodes.stream(rules, {}, consume);
+        return 0;
       },
       chunk_bytes);
 }
@@ -29,10 +36,13 @@ void expect_ids(const std::string& text, const std::string& ids, const std::stri
   for (const std::size_t chunk_bytes : {0, 3}) {
     const read_ids found = read_nodes(text, rules, chunk_bytes);
     EXPECT_EQ(found.outcome(), ids);
-    EXPECT_EQ(found.rows, std::ssize(found.edges));
     EXPECT_THAT(found.warnings, HasSubstr(warning));
     EXPECT_EQ(std::ranges::count(found.warnings, '\n'), warning.empty() ? 0 : 1) << found.warnings;
   }
+}
+
+void expect_refusal(const std::string& text, const std::string& cause, id_rules rules = {}) {
+  EXPECT_THAT(read_nodes(text, rules).refusal, HasSubstr(cause)) << text;
 }
 
 TEST(node_file, a_known_name_is_a_header) {
@@ -45,20 +55,26 @@ TEST(node_file, a_known_name_is_a_header) {
   expect_ids("", "", "the file has no ids");
 }
 
-TEST(node_file, other_words_are_a_header_only_above_numbers) {
-  expect_ids("sku\n1\n2\n", "1 2", "1: read 'sku' as a header");
-  expect_ids("sku,price\nash,1.5\nelm,2\n", "<ash> <elm>", "1: read 'sku,price' as a header");
-  expect_ids("kind,id\nash,a\n", "<ash>", "and the ids from its first column");
-  expect_ids("sku\nash\n", "<ash> <sku>", "1: line 1 was read as the id 'sku'; if it is a header");
-  expect_ids("Madrid,x\nname,y\n", "<Madrid> <name>", "line 1 was read as the id 'Madrid'");
-  expect_ids("0\nash\nelm\n", "0 <ash> <elm>", "line 1 was read as the id '0'");
+TEST(node_file, other_words_are_a_header_above_numbers_and_otherwise_need_proof) {
+  expect_ids("sku\n1\n2\n", "1 2");
+  expect_ids("sku,price\nash,1.5\nelm,2\n", "<ash> <elm>");
   expect_ids("0\n1\n-2\n", "-2 0 1");
+  expect_refusal("sku\nash\n", "unproven sku");
+  expect_refusal("Madrid,x\nname,y\n", "unproven Madrid");
+  expect_refusal("0\nash\nelm\n", "not clear");
+}
+
+TEST(node_file, the_column_of_ids_is_the_one_that_is_named_so) {
+  expect_ids("name,id\nash,7\n", "7");
+  expect_ids("name,id\nash,7\n", "7", "", {.has_numbers = true});
+  expect_ids("name,id\nash,7\n", "<ash>", "", {.has_words = true});
+  expect_refusal("name,kind\nash,tree\n", "the graph's ids are numbers", {.has_numbers = true});
 }
 
 TEST(node_file, titles_above_a_header_are_skipped) {
-  expect_ids("Stock\nTaken,today\n\nid,a,b\nash,x,y\n", "<ash>", "1: skipped 2 title lines");
-  expect_ids("All our trees\nid\nash\n", "<ash>", "1: skipped 1 title line");
-  expect_ids("Stock\nid\n1\n", "1", "1: skipped 1 title line");
+  expect_ids("Stock\nTaken,today\n\nid,a,b\nash,x,y\n", "<ash>");
+  expect_ids("All our trees\nid\nash\n", "<ash>");
+  expect_ids("Stock\nid\n1\n", "1");
 }
 
 TEST(node_file, a_table_reads_the_same_however_it_was_saved) {
@@ -90,50 +106,46 @@ TEST(node_file, row_names_before_the_ids_are_skipped) {
            "id\tnote\n1\tash\tx\n2\telm\ty\n",
            "id note\n1 ash x\n2 elm y\n",
        }) {
-    expect_ids(text, "<ash> <elm>", "of row names and read the ids from");
+    expect_ids(text, "<ash> <elm>");
   }
-  expect_ids(",height\nash,20\nelm,30\n", "<ash> <elm>", "the ids from its first column");
-  expect_ids("\"height\"\n\"ash\" 20\n\"elm\" 30\n", "<ash> <elm>",
-             "the ids from its first column");
+  expect_ids(",height\nash,20\nelm,30\n", "<ash> <elm>");
+  expect_ids("\"height\"\n\"ash\" 20\n\"elm\" 30\n", "<ash> <elm>");
 }
 
 TEST(node_file, spaces_and_commas_are_part_of_an_id_that_has_a_line_to_itself) {
   expect_ids("node id\nred oak\n12 elm\n", "<12 elm> <red oak>");
   expect_ids("id\n12 ash\n13 elm\n", "<12 ash> <13 elm>");
-  expect_ids("red oak\nwych elm\n", "<red oak> <wych elm>", "read as the id 'red oak'");
-  expect_ids("name\noak, red\nelm, wych\n", "<elm, wych> <oak, red>", "2: found 2 ids");
-  expect_ids("12 ash\n13 elm\n", "12 13", "split the lines at spaces");
-  expect_ids("12 ash\n", "<12 ash>", "read as the id '12 ash'", {.text_ids = true});
+  expect_ids("name\noak, red\nelm, wych\n", "<elm, wych> <oak, red>");
+  expect_ids("12 ash\n13 elm\n", "12 13");
+  expect_refusal("red oak\nwych elm\n", "unproven red oak");
+  expect_refusal("12 ash\n", "not clear", {.text_ids = true});
 }
 
 TEST(node_file, ids_follow_the_rules_of_edge_lists) {
-  expect_ids("id\n\"7\"\n8.0\n", "7 8", "such as '8.0', in floating-point form");
-  expect_ids("id\n7\n007\n", "7 <007>", "such as '007', kept as text");
-  expect_ids("id\nnan\n\"NA\"\n", "<NA> <nan>", "found 1 id, such as 'nan', that may stand");
-  expect_ids("id\n1\n2\nTotal\n", "1 2 <Total>", "4: found 1 id, such as 'Total', kept as text");
-  expect_ids("id,n\na,1\nTotal,1\n", "<Total> <a>", "may start a row of totals");
-  expect_ids("id\n\" a\"\n", "< a>", "with spaces inside the quotes");
-  expect_ids("id\n7\nNA\n1.23457E+11\n", "<1.23457E+11> <7> <NA>", "", {.text_ids = true});
+  expect_ids("id\n\"7\"\n8.0\n", "7 8");
+  expect_ids("id\n7\n007\n", "7 <007>", "such as '007', as text");
+  expect_ids("id\n\"NA\"\n\" a\"\n", "< a> <NA>");
+  expect_ids("id\n7\n1.23457E+11\n", "<1.23457E+11> <7>", "", {.text_ids = true});
+  expect_ids("id\n7\nnan\n", "7", "", {.missing = missing_ids::skip});
   expect_ids("left:1\nright:1\n", "L1 R1", "", {.sided = true});
-  expect_ids("id\nleft:1\n2\n", "2 L1", "3: found 1 id, such as '2', on neither side",
-             {.sided = true});
-  expect_ids("id,n\na,x\nb,c,x\n", "<a> <b>", "3: found 1 id, such as 'b', in a row with more");
-  expect_ids("id\na\n\uFEFFid\nb\n", "<a> <b>",
-             "3: found 1 id, such as 'id', repeating the header");
+  expect_ids("id\na\n\uFEFFid\nb\n", "<a> <b>");
+  expect_refusal("id\n1\n2\nTotal\n", "4: 'Total' looks like a row of totals");
+  expect_refusal("id,n\na,1\nTotal,1\n", "3: 'Total,1' looks like a row of totals");
+  expect_refusal("id\nleft:1\n2\n", "3: the id '2' is on neither side", {.sided = true});
+  expect_refusal("id,n\na,x\nb,c,x\nd,x\n", "3: split at commas, 'b,c,x' has 3 fields");
 }
 
 TEST(node_file, a_marked_line_is_an_id_only_among_text_ids_of_its_shape) {
-  expect_ids("id\n#tag\nash\n# a remark\n", "<#tag> <ash>", "read as data");
-  expect_ids("id\n#a remark\nash\n", "<ash>", "with a comment mark, skipped");
-  expect_ids("id,n\n%C3,\"x\ny\"\nash,z\n#remark\n", "<%C3> <ash>", "2: found 1 id");
-  expect_ids("#ash\n#elm\n", "<#ash> <#elm>", "1: found 2 ids");
-  expect_ids("id\n1\n#2\n", "1", "3: found 1 id, such as '#2', with a comment mark, skipped");
+  expect_ids("id\n#tag\nash\n# a remark\n", "<#tag> <ash>");
+  expect_ids("id\n#a remark\nash\n", "<ash>");
+  expect_ids("id,n\n%C3,x\nash,z\n#remark\n", "<%C3> <ash>");
+  expect_refusal("id\n1\n#2\n", "3: '#2' may be a row or a comment");
 }
 
 TEST(node_file, the_first_fault_is_refused_with_its_line) {
   for (const auto& [row, cause] : std::vector<std::pair<std::string, std::string>>{
            {",x", "an id is empty"},
-           {"NA,x", "the id 'NA' is a missing value; if it is a real id, pass --ids text"},
+           {"NA,x", "the id 'NA' is a missing value"},
            {"1.23457E+11,x", "the id '1.23457E+11' was rounded"},
            {"b,\"x", "a quote is never closed"},
        }) {

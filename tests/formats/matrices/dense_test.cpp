@@ -15,6 +15,12 @@ TEST_F(dense_reader, takes_plain_text_with_a_row_on_each_line) {
   EXPECT_THAT(to_host(cpu(1), matrix.values), ElementsAre(1, 3, 5, 2, 4, 6));
 }
 
+TEST_F(dense_reader, takes_the_field_float_and_an_exponent_that_fortran_wrote_without_its_letter) {
+  EXPECT_THAT(values("%%MatrixMarket matrix array float general\n2 1\n0.57-104\n-1.5+101\n"),
+              ElementsAre(0.57e-104, -1.5e101));
+  EXPECT_THAT([&] { values("1\n555-123\n"); }, refuses(2, "is not a number"));
+}
+
 TEST_F(dense_reader, refuses_plain_text_that_could_be_misread) {
   EXPECT_THAT([&] { values("1\n2,5\n"); }, refuses(2, "decimal comma"));
   EXPECT_THAT([&] { values("3 1\n1\n2\n3\n"); }, refuses(2, "line 1 has 2"));

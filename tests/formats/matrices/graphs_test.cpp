@@ -81,7 +81,6 @@ TEST_F(matrix_graph, takes_npy_rows_in_either_order_across_blocks) {
 
 TEST_F(matrix_graph, takes_npy_floats_only_when_exactly_whole) {
   EXPECT_THAT(edges(npy<double>("<f8", "(1, 2)", {3, -4})), ElementsAre(id_pair(3, -4)));
-  EXPECT_THAT(warnings, testing::SizeIs(1));
   EXPECT_THAT([&] { edges(npy<double>("<f8", "(1, 2)", {3, 4.5})); }, refuses(0, "not a whole"));
   EXPECT_THAT([&] { edges(npy<float>("<f4", "(1, 2)", {3, 2e7F})); }, refuses(0, "rounded"));
 }

@@ -1,5 +1,5 @@
 #include "formats/rle/parts.hpp"
-#include "rle/layout.hpp"
+#include "rle_files/layout.hpp"
 #include "support/errors.hpp"
 
 namespace skerry::test {

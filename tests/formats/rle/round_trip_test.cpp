@@ -1,6 +1,6 @@
 #include "formats/rle/parts.hpp"
 #include "oracles/rle_reference.hpp"
-#include "rle/layout.hpp"
+#include "rle_files/layout.hpp"
 #include "support/backends.hpp"
 #include "support/errors.hpp"
 

@@ -1,8 +1,8 @@
 #include "text/numbers.hpp"
 
+#include "strings/digits.hpp"
+#include "strings/tokens.hpp"
 #include "text/chunk.hpp"
-#include "text/digits.hpp"
-#include "text/tokens.hpp"
 
 #include <gmock/gmock.h>
 

@@ -14,7 +14,15 @@
 
 namespace skerry {
 
-enum class graph_format : std::uint8_t { edge_list, matrix_market, metis, dimacs, npy };
+enum class graph_format : std::uint8_t {
+  edge_list,
+  matrix_market,
+  metis,
+  dimacs,
+  npy,
+  sif,
+  adjacency_list
+};
 
 /// What is left unset is inferred from the head of the file.
 struct graph_options : read_options {
@@ -25,12 +33,28 @@ struct graph_options : read_options {
   std::optional<bool> header;
   /// Lines to pass before anything is inferred.
   std::int64_t skip = 0;
-  /// The columns of an edge's two ends, each a name or a number counted from 1.
+  /// The columns of an edge's two ends, each a name or a number counted from 1. An id of several
+  /// columns has them joined by `+`, as in `dataset_l+id_l`.
   std::optional<std::array<std::string, 2>> columns;
   /// Whether every id of an edge list is its bytes, even one that spells a number.
   bool text_ids = false;
   /// The column of the edges' weights, by name or number.
   std::optional<std::string> weight;
+  /// Whether the first and the second ids are separate sets, spelled `left:1` and `right:1`.
+  std::optional<bool> bipartite;
+  missing_ids missing = missing_ids::refuse;
+  /// Whether to read a file that has fewer edges than it states.
+  bool ignore_counts = false;
+};
+
+/// How the first file of a graph was read. The rest is set only for an edge list.
+struct graph_reading {
+  graph_format format = graph_format::edge_list;
+  /// A space stands for any run of spaces and tabs.
+  std::string separator;
+  bool header = false;
+  /// As `graph_options::columns` would give them.
+  std::array<std::string, 2> columns;
 };
 
 /// Every vertex's id, in id order: numbers where all fit one type, the signed one if both do, and

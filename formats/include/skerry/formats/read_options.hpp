@@ -8,12 +8,21 @@
 
 namespace skerry {
 
-/// Something that a reader skipped or reinterpreted. Each kind is reported once for a file.
+/// Something worth knowing about an input. A doubt about how to read it is an error instead.
 struct read_warning {
   std::string file;
   /// The first line that it applies to; 0 when it is about the whole file.
   std::int64_t line = 0;
   std::string message;
+};
+
+/// What to do with an id that is empty, or is a word for a missing value such as `NA` or `None`.
+enum class missing_ids : std::uint8_t {
+  refuse,
+  /// Its row is no edge, and the row's other id stays a vertex.
+  skip,
+  /// The word is a real id. An empty one is still refused.
+  keep,
 };
 
 struct read_options {

@@ -7,13 +7,6 @@
 
 namespace skerry {
 
-/// The options ask for something that cannot be meant, such as an output that would replace an
-/// input.
-class usage_error : public input_error {
- public:
-  using input_error::input_error;
-};
-
 /// What to do with a text id that a spreadsheet would run, such as `=SUM(A1)`, in CSV or TSV.
 enum class formula_ids : std::uint8_t {
   /// Throws `input_error`, and writes no file.

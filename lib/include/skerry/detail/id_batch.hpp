@@ -65,6 +65,8 @@ struct id_batch {
   // Edge i has the position `first_edge + i`. Positions rise through a file, from -1 at least to
   // below its size in bytes once unpacked, and may leave gaps.
   std::int64_t first_edge = 0;
+  // Whether its pairs are loops that only make their ids vertices, and do not count as edges.
+  bool only_vertices = false;
 
   [[nodiscard]] std::size_t edges() const { return values.size() / 2; }
   [[nodiscard]] id_kind kind(std::size_t i) const {

@@ -1,7 +1,7 @@
 // The steps from streamed files to a graph, which the public readers and the apps share.
 #pragma once
 
-#include <skerry/detail/id_graph.hpp>
+#include <skerry/detail/id_labels.hpp>
 #include <skerry/formats/detail/graph_stream.hpp>
 
 #include <map>
@@ -13,26 +13,20 @@
 
 namespace skerry::detail {
 
-struct fed_graph {
-  std::unique_ptr<id_graph> graph;
-  // On a GPU, takes plain lines from the file to `graph` without their leaving the device.
-  offload_source offload{};
-};
-
-// `show`, if it is set, sees the edges that the offload adds.
-fed_graph graph_on(const any_backend& on, const cpu& host, const id_graph_options& settings,
-                   const edge_visitor& show);
+void warn_about(const read_options& options, const std::string& path, std::int64_t line,
+                std::string message);
 
 // These warn only if there is cause.
 
 // `dropped` tells whether there are thresholds, which such edges never pass.
 void warn_of_missing_weights(const read_options& options, const std::string& path,
-                             const graph_file_summary& summary, bool dropped);
+                             std::int64_t first_line, std::int64_t count, bool dropped);
 // For a file that is the whole graph.
 void warn_of_stated_vertices(const read_options& options, const std::string& path,
                              std::optional<std::int64_t> stated, std::int64_t vertices);
 
 vertex_id id_in_row(const id_labels& ids, std::int64_t row);
+id_list list_of(const cpu& host, const id_labels& ids);
 
 struct ordered_graph {
   id_labels ids;

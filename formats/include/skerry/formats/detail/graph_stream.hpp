@@ -2,15 +2,33 @@
 #pragma once
 
 #include <skerry/formats/detail/file_share.hpp>
-#include <skerry/formats/detail/line_offload.hpp>
+#include <skerry/formats/detail/id_text.hpp>
 #include <skerry/formats/graphs.hpp>
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 
 namespace skerry::detail {
+
+struct first_table;
+
+// What the files of one graph share, so that they are read alike. They are read one at a time.
+struct graph_file_set {
+  std::optional<graph_reading> reading;
+  std::shared_ptr<const first_table> first;
+  // An id of several columns is spelled without the first for as long as that has one value. If it
+  // proves to have more, the read fails with `scope_varies`, and must start again with
+  // `spells_scope`.
+  std::optional<std::string> sole_scope;
+  bool spells_scope = false;
+};
+
+inline constexpr const char* scope_varies =
+    "the first part of the ids has a second value here, so the input must be read again, which a "
+    "pipe cannot be; save it to a file";
 
 // With a `weight`, every batch has weights.
 struct graph_read_options : graph_options {
@@ -19,6 +37,7 @@ struct graph_read_options : graph_options {
 
   // With no `weight`, takes the file's weights if it has any.
   bool finds_weight = false;
+  std::shared_ptr<graph_file_set> file_set;
   // The only ids allowed: any other is an error on its line.
   std::optional<id_range> allowed_ids;
   // Takes the plain chunks of edge lists and Matrix Market files, in place of the consumer.
@@ -39,14 +58,13 @@ struct graph_file_summary {
   // Data lines or stored entries.
   std::int64_t edges = 0;
   // The vertices that the file's header declares.
-  declared_ids declared;
+  declared_ids declared{};
   // The vertex count in a SNAP header. Only the consumer can check it, and should warn if it is
   // off.
-  std::optional<std::int64_t> stated_vertices;
-  // Whether its ids have sides.
-  bool bipartite = false;
-  // Whether it took `text_ids`, as only an edge list does.
-  bool text_ids = false;
+  std::optional<std::int64_t> stated_vertices{};
+  id_rules rules{.has_numbers = true};
+  // The rows that are no edges, as an id of theirs is missing.
+  std::int64_t skipped_rows = 0;
   bool has_decimal_comma = false;
   // The edges whose weight is missing or NaN, and the line of the first, or 0 if it has no lines.
   std::int64_t missing_weights = 0;
@@ -57,16 +75,11 @@ struct graph_file_summary {
 graph_file_summary stream_graph(const std::string& path, const graph_read_options& options,
                                 const batch_consumer& consume);
 
+// Fills `options.file_set` as reading the file would. It reads no pipe, and only the head of a
+// file. Returns whether a later file could add to it.
+bool sniff_graph(const std::string& path, const graph_read_options& options);
+
 // Whether it is an edge list, Matrix Market or DIMACS, stored unpacked. It reads no pipe.
-bool can_be_shared(const std::string& path, graph_read_options options);
-
-struct plain_text_size {
-  double bytes = 0;
-  double lines = 0;
-};
-
-// An estimate for a file that is stored unpacked and starts with chunks that an offload would take;
-// otherwise zeros. It reads no pipe, and little of a file.
-plain_text_size plain_text_in(const std::string& path, graph_read_options options);
+bool can_be_shared(const std::string& path, const graph_read_options& options);
 
 }  // namespace skerry::detail

@@ -1,8 +1,9 @@
 // The input's ids as text, written so that they read back.
 #pragma once
 
-#include <skerry/detail/id_batch.hpp>
+#include <skerry/formats/detail/line_offload.hpp>
 #include <skerry/formats/detail/text_blocks.hpp>
+#include <skerry/formats/read_options.hpp>
 
 #include <string>
 #include <string_view>
@@ -15,8 +16,11 @@ std::string text_of(const vertex_id& id);
 // Appends an id as one field of a comma- or tab-separated file.
 void append_id(text_block& csv, const vertex_id& id);
 
-// The same, with an apostrophe before an id that starts as a formula may, and before one that would
-// look guarded without it.
+// The same in quotes, for a text id.
+void append_quoted_id(text_block& csv, const vertex_id& id);
+
+// As `append_id`, with an apostrophe before an id that starts as a formula may, and before one that
+// would look guarded without it.
 void append_guarded_id(text_block& csv, const vertex_id& id);
 
 // The id that a field of a guarded file stands for, given the field without its quotes.
@@ -34,7 +38,33 @@ struct id_rules {
   bool text_ids = false;
   // Whether a leading `left:` or `right:` is the id's side.
   bool sided = false;
+  // Whether a column of ids holds numbers, and whether one holds text.
+  bool has_numbers = false;
+  bool has_words = false;
+  // Whether some have fractions, so that `250.0` and `250.00` are codes and not the number 250.
+  bool has_codes = false;
+  // Whether ids are spelled with their scope, as `crm:17`.
+  bool scoped = false;
+  missing_ids missing = missing_ids::refuse;
+
+  // Takes in those of a further file.
+  void add(const id_rules& other) {
+    for (const auto flag : {&id_rules::text_ids, &id_rules::sided, &id_rules::has_numbers,
+                            &id_rules::has_words, &id_rules::has_codes, &id_rules::scoped}) {
+      this->*flag = this->*flag || other.*flag;
+    }
+  }
 };
+
+// Reads the rest of an opened file of ids by these rules, and returns the number of its rows. Call
+// it once. Its batches have no positions.
+using id_stream = std::function<std::int64_t(id_rules, const batch_consumer&)>;
+
+// A part of an id of several, with the colon after it. No two lists of parts are spelled alike.
+std::string spelled_scope(std::string_view part);
+
+// Removes the side from the front of `text`, if it has one.
+id_side take_side(std::string_view& text);
 
 // The id that `text` would be in an edge list, inside quotes. A spelling that edge lists refuse is
 // text, and so names no vertex. The result borrows from `text`.

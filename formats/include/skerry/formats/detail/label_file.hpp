@@ -6,7 +6,6 @@
 #include <skerry/formats/read_options.hpp>
 
 #include <cstdint>
-#include <memory>
 #include <string>
 #include <vector>
 
@@ -29,26 +28,16 @@ inline constexpr const char* label_header_pattern =
 // `threshold` in the fewest digits that read back.
 std::string threshold_text(double threshold);
 
-class label_reader {
- public:
-  // Reads the header alone, and refuses other thresholds than those `expected`, in any order. It
-  // also refuses a guarded file, unless that is expected.
-  label_reader(const std::string& path, const label_layout& expected, const read_options& options);
-  label_reader(label_reader&&) noexcept;
-  label_reader& operator=(label_reader&&) noexcept;
-  ~label_reader();
-
-  // Delivers edges that rebuild the file's components, and returns the number of rows. Call it
-  // once. The edges have weights exactly when there are thresholds. A row with vertex v gives:
-  // - a loop if v names its own component, weighing the lowest threshold at which it does;
-  // - an edge between v and its name, weighing T, for each threshold T at which that name is not v
-  //   and differs from the one at the next higher threshold.
-  // A name may be either end of its edge. The batches have no positions.
-  std::int64_t stream(id_rules rules, const batch_consumer& consume);
-
- private:
-  struct state;
-  std::unique_ptr<state> state_;
-};
+// Reads the header alone, and refuses other thresholds than those `expected`, in any order. It also
+// refuses a guarded file, unless that is expected.
+//
+// The stream delivers edges that rebuild the file's components. They have weights exactly when
+// there are thresholds. A row with vertex v gives:
+// - a loop if v names its own component, weighing the lowest threshold at which it does;
+// - an edge between v and its name, weighing T, for each threshold T at which that name is not v
+//   and differs from the one at the next higher threshold.
+// A name may be either end of its edge.
+id_stream open_labels(const std::string& path, const label_layout& expected,
+                      const read_options& options);
 
 }  // namespace skerry::detail

@@ -52,14 +52,11 @@ struct edge_totals {
   // Of the first and of the second ids. An id that is not a natural number counts as the largest.
   std::array<std::uint64_t, 2> largest{};
   bool has_zero = false;
-  // In a weight. A plain line has none.
-  bool has_decimal_comma = false;
 
   void add(const edge_totals& more) {
     edges += more.edges;
     for (const int end : {0, 1}) largest[end] = std::max(largest[end], more.largest[end]);
     has_zero = has_zero || more.has_zero;
-    has_decimal_comma = has_decimal_comma || more.has_decimal_comma;
   }
 };
 

@@ -28,6 +28,8 @@ void check_spares_inputs(std::span<const std::string> inputs, std::string_view f
 // That is a regular expression for the first line, in lower case, with commas and no quotes.
 void check_replaceable(std::string_view flag, const std::string& output, const char* pattern);
 
+[[noreturn]] void refuse_to_replace(std::string_view flag, const std::string& output);
+
 inline constexpr const char* svg_header = "<svg .*";
 
 }  // namespace skerry::detail

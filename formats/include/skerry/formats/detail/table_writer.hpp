@@ -63,6 +63,7 @@ class table_writer {
  private:
   std::string name_;
   std::vector<std::string> columns_;
+  bool holds_edges_;
   formula_ids formulas_;
   char separator_;
 };

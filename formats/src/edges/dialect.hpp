@@ -1,0 +1,56 @@
+// Infers the form of an edge list, once, from its head.
+#pragma once
+
+#include "edges/ends.hpp"
+#include "edges/stated_counts.hpp"
+#include "edges/weights.hpp"
+
+namespace skerry::detail {
+
+// What the first edge list of a graph passes on to the others.
+struct first_table {
+  std::string file;
+  shared_layout layout;
+  // Whether it had enough rows to speak for the files that follow it.
+  bool is_proof = false;
+  // Its only row, if that is plain words and so may be their header.
+  name_list lone_row;
+};
+
+struct dialect {
+  table_layout table;
+  edge_ends ends;
+  // The id groups that the header names, which come before each id as a scope does.
+  std::array<std::string, 2> groups;
+  // Set while the first part of every id is taken to have this one value, and is left out.
+  std::optional<std::string> sole_scope;
+  // Set if it is wanted.
+  std::optional<weight_column> weight;
+  // That of the first edge or a size line, if there is either.
+  std::optional<std::int64_t> first_data_line;
+  id_rules rules;
+  // Whether most lines have an id that is text, and whether hardly any do.
+  bool mostly_text = false;
+  bool rarely_text = false;
+  // Whether the columns name two kinds of thing, whose numbers the sample has not shown to overlap.
+  bool may_overlap = false;
+  stated_counts stated;
+
+  // Whether a line with two plain numbers in the columns of the ids can be read without the rules.
+  [[nodiscard]] bool has_plain_ids() const {
+    return !rules.text_ids && !mostly_text && !rules.scoped && !sole_scope;
+  }
+  [[nodiscard]] bool has_plain_lines() const {
+    return has_plain_ids() && ends.columns == column_pair{0, 1} && !weight;
+  }
+  // Throws the question whether the two columns are one set of ids.
+  [[noreturn]] void ask_for_sides(const input& content) const;
+};
+
+// Leaves `lines` before the first line that may be an edge.
+dialect infer_dialect(line_reader& lines, const graph_read_options& options);
+
+inline constexpr const char* header_choices =
+    "Pass --header if line 1 names the columns, or --no-header if it is an edge";
+
+}  // namespace skerry::detail

@@ -1,0 +1,134 @@
+#include "edges/declared.hpp"
+#include "edges/edge_scanner.hpp"
+
+namespace skerry::detail {
+namespace {
+
+plain_route route_for(const dialect& form, const graph_read_options& options,
+                      const batch_consumer& consume) {
+  const auto& allowed = options.allowed_ids;
+  // One range of ids does not suit two sides, and it is for the consumer to say so.
+  if (allowed && (allowed->count == 0 || form.rules.sided)) return {};
+  if (!form.has_plain_ids() || form.may_overlap || form.table.separator == two_colons) return {};
+  const auto& weight = form.weight;
+  if (weight && (!weight->key.empty() || weight->mark == decimal_mark::comma)) return {};
+  const bool measured = form.stated.size.has_value();
+  line_form line{.separator = form.table.separator,
+                 .columns = form.ends.columns,
+                 .signs = !allowed && !measured,
+                 .bipartite = form.rules.sided,
+                 .measured = measured};
+  if (weight) {
+    line.weight = weight->column;
+    line.most_fields = weight->most_fields;
+  }
+  if (allowed) {
+    line.lowest = allowed->first;
+    line.highest.fill(allowed->first + allowed->count - 1);
+  }
+  // The scanner has a faster way of its own with ids in the first two columns.
+  if (options.offload.make || form.has_plain_lines()) return {options.offload, line};
+  return {offload_to_host(consume), line};
+}
+
+// The held line has three fields, and comes before every other edge.
+void deliver_late_edge(const edge_scan& scan, const size_line& held, graph_file_summary& summary) {
+  const input& content = scan.table.content;
+  const std::array ids{std::uint64_t(held.counts[0]), std::uint64_t(held.counts[1])};
+  for (const std::uint64_t id : ids) {
+    if (const auto& allowed = scan.options.allowed_ids; allowed && !is_within(id, *allowed)) {
+      content.fail(held.line, outside_message(std::to_string(id), *allowed));
+    }
+  }
+  std::vector<double> weights;
+  if (const auto& weight = scan.form.weight; weight && weight->column == 2 && weight->key.empty()) {
+    weights = {double(held.counts[2])};
+  } else if (weight) {
+    weights = {missing_number};
+    ++summary.missing_weights;
+    summary.first_missing_weight = held.line;
+  }
+  if (content.share().reader > 0) return;
+  scan.consume({.values = ids,
+                .kinds = {},
+                .text = {},
+                .bipartite = scan.form.rules.sided,
+                .weights = weights,
+                .first_edge = -1},
+               {});
+}
+
+// What the head left open, the whole file decides.
+void settle_doubts(const edge_scan& scan) {
+  const table_layout& table = scan.form.table;
+  const input& content = scan.table.content;
+  if (table.first == first_row::unproven && scan.table.tallies[first_row_ids].count <= 2) {
+    table.ask(content, table.rows[0].line,
+              "line 1 may be a header, as neither of its ids occurs again", header_choices);
+  }
+  if (!scan.form.may_overlap) return;
+  // Readers pool the largest of what they found, so the smallest are passed as their complements.
+  edge_totals complements{.largest = {~scan.smallest[0], ~scan.smallest[1]}};
+  pool(content.share(), complements);
+  if (~complements.largest[0] <= scan.totals.largest[1] &&
+      ~complements.largest[1] <= scan.totals.largest[0]) {
+    scan.form.ask_for_sides(content);
+  }
+}
+
+graph_file_summary stream_body(line_reader& lines, const dialect& form,
+                               const graph_read_options& options, const record_consumer& consume,
+                               const std::optional<plain_route>& plain) {
+  const input& content = lines.content();
+  std::size_t last_field =
+      std::max(std::ranges::max(form.ends.columns), form.weight ? form.weight->column + 1 : 0);
+  for (const auto& columns : form.ends.scopes) {
+    if (!columns.empty()) last_field = std::max(last_field, std::ranges::max(columns));
+  }
+  edge_scan scan{
+      .table = {content, form.table, last_field + 1, options.text_ids, options.columns.has_value()},
+      .form = form,
+      .options = options,
+      .consume = consume,
+      .keeps_records = !plain};
+  scan.table.run(
+      lines, options, [&] { return make_edge_scanner(scan); }, plain.value_or(plain_route{}));
+  pool(content.share(), scan.totals);
+  settle_doubts(scan);
+
+  const auto& tallies = scan.table.tallies;
+  auto [summary, late_edge] = judge_counts(form.stated, scan.totals, tallies[skipped_rows].count,
+                                           options.ignore_counts, content);
+  if (summary.declared.plain.count > 0 && content.content_name().ends_with(".mtx")) {
+    warn(options, content, 1,
+         "there is no %%MatrixMarket banner, so this was read as a size line and edges");
+  }
+  if (form.rules.sided) summary.declared = with_sides(summary.declared, true);
+  check_allowed(summary.declared.plain, options.allowed_ids, content,
+                form.stated.size ? form.stated.size->line : 0);
+  summary.rules = form.rules;
+  summary.skipped_rows = tallies[skipped_rows].count;
+  summary.has_decimal_comma = tallies[decimal_commas].count > 0;
+  summary.missing_weights = tallies[missing_weights].count;
+  summary.first_missing_weight = tallies[missing_weights].first_line;
+  if (late_edge) deliver_late_edge(scan, *late_edge, summary);
+  judge_spellings(scan.table, options);
+  return summary;
+}
+
+}  // namespace
+
+graph_file_summary stream_edge_list(line_reader& lines, const graph_read_options& options,
+                                    const batch_consumer& consume) {
+  const dialect form = infer_dialect(lines, options);
+  const auto take = [&](const id_batch& batch, auto /*records*/) { consume(batch); };
+  return stream_body(lines, form, options, take, route_for(form, options, consume));
+}
+
+graph_file_summary stream_edge_records(line_reader& lines, const dialect& form,
+                                       const graph_read_options& options,
+                                       const record_consumer& consume) {
+  return stream_body(lines, form, options, consume, std::nullopt);
+}
+
+}  // namespace skerry::detail

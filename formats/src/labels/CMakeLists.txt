@@ -1,2 +1,0 @@
-skerry_sources(skerry_formats_layer SOURCES id_rows.cpp id_text.cpp label_columns.cpp label_file.cpp node_file.cpp
-                                      node_layout.cpp)

@@ -1,0 +1,147 @@
+#include "tables/id_cells.hpp"
+
+#include "text/numbers.hpp"
+
+#include <fmt/core.h>
+
+namespace skerry::detail {
+namespace {
+
+constexpr std::size_t across_sides = std::size_t(id_side::right) + 1;
+
+// `12,345`, also with a space or a no-break space.
+bool has_grouped_digits(std::string_view text) {
+  constexpr std::size_t group = 3;
+  if (text.size() <= group + 1 || !is_digits(text.substr(text.size() - group))) return false;
+  const char before = text[text.size() - group - 1];
+  return is_digit(text.front()) && contains(", \xA0", before) &&
+         text.find_first_not_of("0123456789, \u00A0") == std::string_view::npos;
+}
+
+}  // namespace
+
+void judge_spellings(const table_scan& scan, const read_options& options) {
+  const file_tally& points = scan.tallies[float_forms];
+  if (const file_tally& codes = scan.tallies[fractions]; points.count > 0 && codes.count > 0) {
+    scan.content.fail(codes.first_line,
+                      fmt::format("the id {} has a fraction, so {} on line {} may be a code and no "
+                                  "whole number; pass --ids text",
+                                  codes.example, points.example, points.first_line));
+  }
+  if (const file_tally& texts = scan.tallies[numbers_as_text]; texts.count > 0) {
+    warn(options, scan.content, texts.first_line,
+         fmt::format(
+             "kept {}, such as {}, as text, apart from any plain 64-bit number of equal value",
+             counted(texts.count, "id"), texts.example));
+  }
+}
+
+void id_scanner::clear() {
+  for (id_pairs& pairs : by_sides_) pairs.clear();
+  copy_.clear();
+  holds_zeros_.reset();
+}
+
+bool id_scanner::takes_missing(const field& cell) const {
+  const bool is_word = !cell.text.empty();
+  if (is_word && (rules_.missing == missing_ids::keep || (cell.quoted && quotes_matter_)))
+    return true;
+  if (rules_.missing == missing_ids::skip) return false;
+  if (!is_word) refuse(fmt::format("an id is empty in {}", quote(text())));
+  refuse_id(cell.text,
+            "is a missing value, which would join unrelated rows; pass --missing-ids skip to leave "
+            "it out, or --missing-ids keep if it is a real id");
+}
+
+held_id id_scanner::read_any(const field& cell, std::string_view scope) {
+  const std::string_view text = cell.text;
+  if (cell.malformed || !scope.empty() || (cell.quoted && contains(text, '"')))
+    return read_unusual(cell, scope);
+  if (rules_.text_ids || is_surely_text(text)) return hold(text, true);
+  if (const digit_run digits = read_digits(&text.front());
+      std::size_t(digits.length) == text.size() && (text.front() != '0' || text.size() == 1)) {
+    return {.value = digits.value};
+  }
+  const spelled_id spelled = read_id(text);
+  if (spelled.spelling == id_spelling::rounded) {
+    // Label files of version 1 may hold a float that is past 64 bits, as text.
+    if (const decimal_number number = read_decimal(text);
+        reads_labels_ && (number.kind == number_kind::too_large ||
+                          (number.negative && number.magnitude > INT64_MAX))) {
+      return hold(text, true);
+    }
+    refuse_id(
+        text,
+        "was rounded by a spreadsheet or a double; export the ids in full, or pass --ids text");
+  }
+  if (spelled.spelling == id_spelling::float_form && rules_.has_codes) return hold(text, true);
+  if (spelled.spelling == id_spelling::float_form) tallies()[float_forms].note(text);
+  if (spelled.spelling == id_spelling::fraction) tallies()[fractions].note(text);
+  if (spelled.is_number())
+    return {.kind = spelled.negative ? id_kind::negative : id_kind::natural,
+            .value = spelled.value};
+  if (!rules_.has_words &&
+      (spelled.spelling == id_spelling::numeric_text || has_grouped_digits(text))) {
+    tallies()[numbers_as_text].note(text);
+  }
+  return hold(text, true);
+}
+
+held_id id_scanner::read_unusual(const field& cell, std::string_view scope) {
+  if (cell.malformed)
+    refuse_id(cell.text, "has text after its closing quote; quote all of it, and double its own");
+  if (scope.empty()) return hold(cell.unescaped(), false);
+  return hold(std::string(scope) + text_of(id_of(read(cell))), false);
+}
+
+held_id id_scanner::read_sided(const field& cell, bool guarded) {
+  field rest = cell;
+  const id_side side = rules_.sided && !cell.malformed ? take_side(rest.text) : id_side::plain;
+  if (guarded && side == id_side::plain) rest.text = without_guard(rest.text);
+  if (rest.text.empty()) refuse(fmt::format("an id is empty in {}", quote(text())));
+  held_id id = read(rest);
+  id.side = side;
+  return id;
+}
+
+held_id id_scanner::hold(std::string_view text, bool is_in_chunk) {
+  if (text.size() > max_id_bytes) refuse_id(text, "is longer than the limit of 64 KiB");
+  if (!holds_zeros_) holds_zeros_ = contains(piece().text, '\0');
+  if (*holds_zeros_ && contains(text, '\0'))
+    refuse_id(text, "holds a zero byte: the file is damaged");
+  if (is_in_chunk)
+    return {.kind = id_kind::text, .value = text_value(text.data() - piece().begin(), text.size())};
+  if (copy_.empty()) copy_ = piece().text;
+  copy_ += text;
+  return {.kind = id_kind::text, .value = text_value(copy_.size() - text.size(), text.size())};
+}
+
+vertex_id id_scanner::id_of(const held_id& id) const {
+  return id_batch{
+      .values = {&id.value, 1}, .kinds = {&id.kind, 1}, .text = id_text(), .common_side = id.side}
+      .id(0);
+}
+
+void id_scanner::add_pair(held_id first, held_id second, std::optional<double> weight) {
+  if (first.side > second.side) std::swap(first, second);
+  id_pairs& pairs = by_sides_[first.side == second.side ? std::size_t(first.side) : across_sides];
+  pairs.push(first);
+  pairs.push(second);
+  if (weight) pairs.weights.push_back(*weight);
+}
+
+void id_scanner::deliver_pairs(const batch_consumer& consume, bool only_vertices) const {
+  for (std::size_t sides = 0; sides < by_sides_.size(); ++sides) {
+    id_batch batch = by_sides_[sides].borrow(id_text());
+    batch.bipartite = sides == across_sides;
+    batch.common_side = batch.bipartite ? id_side::plain : id_side(sides);
+    batch.only_vertices = only_vertices;
+    if (!batch.values.empty()) consume(batch);
+  }
+}
+
+void id_scanner::refuse_id(std::string_view id, std::string_view reason) const {
+  refuse(fmt::format("the id {} {}", quote(id), reason));
+}
+
+}  // namespace skerry::detail

@@ -1,0 +1,99 @@
+// Finds the rows of data in the chunks of a table, and hands them to a reader one at a time.
+#pragma once
+
+#include "tables/layout.hpp"
+#include "text/shared_body.hpp"
+
+#include <array>
+
+namespace skerry::detail {
+
+// What the chunks placed so far add up to. The scanners of a file share it.
+struct table_scan {
+  // A reader gives each tally a meaning of its own.
+  static constexpr std::size_t tally_kinds = 8;
+
+  const input& content;
+  const table_layout& layout;
+  // How many leading fields a reader needs.
+  std::size_t kept_fields = 1;
+  // Whether the first field is text even where it looks like a number.
+  bool starts_with_text = false;
+  // Whether the user has vouched for rows that have too many fields.
+  bool trusts_rows = false;
+
+  std::array<file_tally, tally_kinds> tallies{};
+  open_record open = open_record();
+
+  // Reads the rest of `lines`, or this reader's share of it.
+  void run(line_reader& lines, const read_options& options,
+           const chunk_parser_factory& make_scanner, const plain_route& plain = {});
+};
+
+// Comments, rules of dashes, footers and repeats of the header are no rows. A quoted field may hold
+// line breaks, so each chunk is scanned on the guess that it starts outside quotes. Placing it
+// tells: if the guess was wrong, it is scanned again behind the record that was left open.
+class row_scanner : public chunk_parser {
+ public:
+  // A surveyor keeps the record that is left open in `surveyed`.
+  explicit row_scanner(table_scan& scan, open_record* surveyed = nullptr);
+
+  void parse(const chunk& piece) override;
+  void place(const chunk& piece) final;
+
+ protected:
+  // Forgets the last chunk.
+  virtual void clear() = 0;
+  // Takes in `row()`. It may throw `text_fault`.
+  virtual void take_row() = 0;
+  // With `has_plain_rows`, takes in any lines from `at` on that need no rule, and returns their
+  // end.
+  virtual const char* take_plain_rows(const char* at) { return at; }
+  // The rows of the last chunk stand. It is called in file order.
+  virtual void accept() {}
+
+  [[nodiscard]] const chunk& piece() const { return piece_; }
+  [[nodiscard]] const record& row() const { return row_; }
+  // The row without its line end, and whether the file stops there with none.
+  [[nodiscard]] std::string_view text() const { return text_; }
+  [[nodiscard]] bool may_be_cut() const { return piece_.unterminated && row_.next == piece_.end(); }
+  [[nodiscard]] std::array<chunk_tally, table_scan::tally_kinds>& tallies() { return tallies_; }
+  [[noreturn]] void refuse(std::string cause) const;
+  // `what` names the cell that the row lacks.
+  [[noreturn]] void refuse_short_row(std::string_view what, std::string_view flags) const;
+  // These refuse only if there is cause.
+  void refuse_extra_fields() const {
+    if (row_.width > layout_.width) refuse_long_row();
+  }
+  void refuse_total() const;
+  // Splits a row of numbers that has spaces where the others have tabs.
+  void split_at_blanks();
+
+  bool has_plain_rows = false;
+
+ private:
+  // Returns where the next line starts.
+  const char* scan_line(const char* at);
+  [[nodiscard]] bool is_comment(const char* at);
+  void refuse_long_row() const;
+  [[nodiscard]] bool repeats_header() const;
+  void refuse_swallowed_rows() const;
+  [[nodiscard]] bool closes_open_record(const chunk& piece);
+  void settle(const chunk& piece);
+
+  table_scan& scan_;
+  const table_layout& layout_;
+  open_record& open_;
+  chunk piece_;
+  // Of the header's first name. A repeat of it may have a comment mark more.
+  std::size_t header_size_ = SIZE_MAX / 2;
+  record row_;
+  std::string_view text_;
+  std::array<chunk_tally, table_scan::tally_kinds> tallies_;
+  // Only placing the chunk shows whether these are real.
+  std::optional<text_fault> fault_;
+  const char* open_row_ = nullptr;
+  std::string joined_;
+};
+
+}  // namespace skerry::detail

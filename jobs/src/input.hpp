@@ -1,0 +1,29 @@
+// Reads the files, arrays, nodes and earlier labels of a request as one graph.
+#pragma once
+
+#include "edge_sink.hpp"
+
+namespace skerry::detail {
+
+class graph_input {
+ public:
+  // Spools the pipes that `largest` reads again. It keeps a reference to `request`.
+  explicit graph_input(const components_request& request);
+
+  // Also fills in what `result` says of the input.
+  input_facts read(edge_sink& sink, components_result& result);
+
+  // Makes the next read spell every part of an id. Returns false if there can be no such read.
+  bool spell_scopes(edge_sink& sink);
+
+  // Warns if the graph is one file, whose head states another number of vertices.
+  void check_stated_vertices(std::span<const size_count> sizes) const;
+
+ private:
+  const components_request& request_;
+  std::vector<spooled_file> spooled_;
+  bool spells_scopes_ = false;
+  std::optional<std::int64_t> stated_vertices_;
+};
+
+}  // namespace skerry::detail

@@ -1,0 +1,53 @@
+#include "largest.hpp"
+
+namespace skerry::detail {
+namespace {
+
+// Of the largest components, the one with the smallest id. Nothing if no edge names that id.
+std::optional<vertex_t> label_of_largest(const cpu& host, const id_labels& ids, std::int64_t size,
+                                         std::span<const vertex_t> labels) {
+  const auto place = largest_component(host, ids.components(0));
+  if (!place || (size == 1 && ids.row_of(*place) != 0)) return std::nullopt;
+  return labels[ids.numbers()[*place]];
+}
+
+}  // namespace
+
+std::int64_t write_largest(const components_request& request, const input_facts& input,
+                           id_graph& graph, std::span<const size_count> sizes,
+                           const std::function<const id_labels&()>& sorted, output_file& file) {
+  const cpu host = host_of(request);
+  const auto [size, count] = sizes.empty() ? size_count() : sizes.front();
+  const std::vector<vertex_t> labels = graph.labels_of_numbers(0);
+  // Vacant numbers would tie with a component of one vertex.
+  const auto label = count == 1 && size > 1 ? largest_component(host, labels)
+                                            : label_of_largest(host, sorted(), size, labels);
+  // A bit for each vertex stays in the cache, where a label would not.
+  std::vector<bool> inside(labels.size());
+  for (std::size_t number = 0; number < labels.size(); ++number)
+    inside[number] = labels[number] == label;
+
+  const auto& thresholds = request.thresholds;
+  const bool refuses_formulas =
+      request.formulas == formula_ids::refuse &&
+      (has_extension(file.path(), ".csv") || has_extension(file.path(), ".tsv"));
+  const auto filter = [&](const id_batch& batch, std::span<std::uint8_t> keep) {
+    graph.number(batch, [&](const numbered_edges& piece) {
+      for (std::size_t i = 0; i < piece.graph.edges.size(); ++i) {
+        // A file that has changed may have new ids, and is refused at its end.
+        const vertex_t end = piece.graph.edges[i].source;
+        keep[piece.first + i] = end < std::ssize(inside) && inside[end] &&
+                                (thresholds.empty() || piece.weights[i] >= thresholds.front());
+      }
+    });
+    for (std::size_t i = 0; refuses_formulas && i < batch.kinds.size(); ++i) {
+      if (keep[i / 2] == 0 || !is_formula(batch.id(i))) continue;
+      throw input_error(file.name(), 0,
+                        "a spreadsheet would run the id '" + text_of(batch.id(i)) +
+                            "' as a formula; pass --exact-ids to copy its lines as they are");
+    }
+  };
+  return copy_edges(input.spooled, input.reading, size, filter, file);
+}
+
+}  // namespace skerry::detail

@@ -1,0 +1,18 @@
+// Writes `--largest`, in a second pass over the files.
+#pragma once
+
+#include "edge_sink.hpp"
+
+#include <skerry/detail/id_graph.hpp>
+
+#include <functional>
+
+namespace skerry::detail {
+
+// Copies the edges of the largest component, and returns their number. `sorted` is called only to
+// break a tie, and must leave `graph` its table. It does not commit the file.
+std::int64_t write_largest(const components_request& request, const input_facts& input,
+                           id_graph& graph, std::span<const size_count> sizes,
+                           const std::function<const id_labels&()>& sorted, output_file& file);
+
+}  // namespace skerry::detail

@@ -1,0 +1,104 @@
+#include "request.hpp"
+
+#include <skerry/formats/detail/output_file.hpp>
+
+#include <fmt/core.h>
+
+namespace skerry {
+namespace detail {
+namespace {
+
+void refuse_if(bool is_wrong, const std::string& message) {
+  if (is_wrong) throw usage_error(message);
+}
+
+void check_graph(const components_request& request) {
+  const bool numbered = request.vertices || request.parameters;
+  refuse_if(request.vertices && request.parameters, "give --vertices or --parameters, not both");
+  refuse_if(request.vertices.value_or(0) < 0, "--vertices cannot be negative");
+  refuse_if(request.zero_based && !numbered,
+            "--zero-based needs --vertices or --parameters; otherwise any id is taken");
+  refuse_if(numbered && request.reading.text_ids,
+            "--vertices and --parameters need ids that are numbers, not --ids text");
+  refuse_if(request.gpu_memory && holds_edges(request),
+            "--gpu-memory is for files that stream; --repeat and hook-jump hold all the edges");
+  refuse_if(std::ranges::count(inputs_of(request), "-") > 1,
+            "standard input can be read only once");
+  const bool has_node_ids =
+      std::visit([](const auto& ids) { return !ids.empty(); }, request.node_ids);
+  refuse_if(std::holds_alternative<edge_list_view<cpu>>(request.arrays) &&
+                (!inputs_of(request).empty() || numbered || has_node_ids || needs_forest(request)),
+            "an edge list with vertex numbers is the whole graph, and gives no forest; give pairs "
+            "of ids");
+}
+
+void check_job(const components_request& request) {
+  const std::size_t thresholds = request.thresholds.size();
+  refuse_if(thresholds > 0 && !(request.files.empty() ? has_weights(request)
+                                                      : request.reading.weight.has_value()),
+            "--threshold needs --weight, to say which column it applies to");
+  refuse_if(has_weights(request) && thresholds == 0 && !needs_forest(request),
+            "--weight has no use without --threshold, --forest or --why");
+  refuse_if(thresholds > 1 && (request.largest || request.plot),
+            fmt::format("{} is of one partition, so it cannot combine with several thresholds",
+                        request.largest ? "--largest" : "--plot"));
+  refuse_if(request.merges && !request.previous,
+            "--merges needs --previous, the labels to compare with");
+  refuse_if(
+      request.previous && (request.largest || needs_forest(request)),
+      fmt::format("{} cannot combine with --previous, as labels hold no edges; give all the files",
+                  request.largest ? "--largest"
+                  : request.why   ? "--why"
+                                  : "--forest"));
+  refuse_if(request.largest && (request.files.empty() || request.arrays.index() != 0),
+            "--largest copies the lines of files, so it cannot take arrays");
+  refuse_if(
+      request.largest && request.formulas == formula_ids::guard,
+      "--spreadsheet cannot combine with --largest, which copies the input's lines as they are");
+  refuse_if(request.keep_forest && !request.keep_labels, "a forest is kept only with the labels");
+}
+
+void check_outputs(const components_request& request) {
+  for (const output_kind& each : output_kinds) {
+    const auto& path = request.*each.path;
+    if (!path) continue;
+    std::vector<std::string> spared = inputs_of(request);
+    if (each.which == output::labels && request.previous) spared.pop_back();
+    check_output_name(each.flag, *path, each.extensions);
+    check_spares_inputs(spared, each.flag, *path);
+    for (const output_kind& other : std::span(output_kinds.data(), &each)) {
+      const auto& taken = request.*other.path;
+      refuse_if(taken && is_same_output(*taken, *path),
+                fmt::format("{} and {} would both write to {}", other.flag, each.flag, *path));
+    }
+  }
+}
+
+}  // namespace
+
+bool has_weights(const components_request& request) {
+  const auto are_weighted = [](const auto& arrays) {
+    if constexpr (requires { arrays.weighted; }) return arrays.weighted;
+    if constexpr (requires { arrays.weights; }) return !arrays.weights.empty();
+    return false;
+  };
+  return request.reading.weight || std::visit(are_weighted, request.arrays);
+}
+
+std::vector<std::string> inputs_of(const components_request& request) {
+  std::vector<std::string> paths = request.files;
+  for (const auto& path : {request.parameters, request.nodes, request.previous}) {
+    if (path) paths.push_back(*path);
+  }
+  return paths;
+}
+
+}  // namespace detail
+
+void check_request(const components_request& request) {
+  detail::check_graph(request);
+  detail::check_job(request);
+  detail::check_outputs(request);
+}
+
+}  // namespace skerry

@@ -1,0 +1,61 @@
+// What follows from a request.
+#pragma once
+
+#include <skerry/formats/detail/label_file.hpp>
+#include <skerry/formats/detail/output_rules.hpp>
+#include <skerry/jobs.hpp>
+
+#include <algorithm>
+#include <array>
+
+namespace skerry::detail {
+
+inline cpu host_of(const components_request& request) { return cpu(request.reading.threads); }
+
+// One for each threshold, or one of all edges.
+inline std::size_t partitions_of(const components_request& request) {
+  return std::max<std::size_t>(1, request.thresholds.size());
+}
+
+inline bool holds_edges(const components_request& request) {
+  return request.repeat > 0 || request.algorithm == components_algorithm::hook_jump ||
+         std::holds_alternative<edge_list_view<cpu>>(request.arrays);
+}
+
+inline bool needs_forest(const components_request& request) {
+  return request.forest || request.why || request.keep_forest;
+}
+
+bool has_weights(const components_request& request);
+
+// Every path that is read, with `previous` last.
+std::vector<std::string> inputs_of(const components_request& request);
+
+// In the order in which they are opened.
+enum class output : std::uint8_t { labels, sizes, plot, largest, forest, merges };
+
+struct output_kind {
+  output which;
+  const char* flag;
+  std::optional<std::string> components_request::* path;
+  // For `check_output_name` and `check_replaceable`.
+  std::string_view extensions;
+  const char* header;
+};
+
+inline constexpr std::array output_kinds{
+    output_kind{output::labels, "--labels", &components_request::labels, table_extensions,
+                label_header_pattern},
+    output_kind{output::sizes, "--sizes", &components_request::sizes, table_extensions,
+                "size,count(,threshold)?"},
+    output_kind{output::plot, "--plot", &components_request::plot, ".svg", svg_header},
+    output_kind{output::largest, "--largest", &components_request::largest,
+                ".csv .tsv .mtx .npy .graph .metis .mgraph .chaco .gr .dimacs .sif .adjlist",
+                nullptr},
+    output_kind{output::forest, "--forest", &components_request::forest, table_extensions,
+                "source,target(,weight)?"},
+    output_kind{output::merges, "--merges", &components_request::merges, table_extensions,
+                "old,new(,threshold)?"},
+};
+
+}  // namespace skerry::detail
