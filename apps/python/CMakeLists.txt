@@ -1,7 +1,7 @@
 # The Python package. A build leaves it, ready to import, in <build>/python.
 
 set(module_sources
-    src/chain.cpp src/components.cpp src/files.cpp src/module.cpp src/utilities.cpp)
+    src/chain.cpp src/components.cpp src/files.cpp src/jobs.cpp src/module.cpp src/utilities.cpp)
 set(package_files
     __init__.py
     _arrays.py
@@ -12,8 +12,10 @@ set(package_files
     _errors.py
     _files.py
     _ids.py
+    _jobs.py
     _matrices.py
     _plan.py
+    _results.py
     _utilities.py
     py.typed)
 

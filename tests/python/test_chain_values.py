@@ -141,6 +141,22 @@ def test_views_of_the_same_coo_arrays_with_different_lengths_are_two_matrices():
     assert (skerry.Chain([whole, part]) @ np.ones(3)).tolist() == [4, 9, 0]
 
 
+def test_a_conjugate_transpose_is_never_left_behind(rng):
+    b = tidy_matrix(rng, 12, 8) * (1 + 2j)
+    chain = skerry.Chain([b.conj().T, b])
+    b *= 10
+    with pytest.raises(skerry.InputError, match="give update_values the matrices"):
+        chain.update_values()
+
+
+def test_matrices_that_start_out_equal_may_change_apart():
+    left, right = (scipy.sparse.csr_array(np.eye(2)) for _ in range(2))
+    chain = skerry.Chain([right, left])
+    left.data *= 2
+    chain.update_values()
+    assert (chain @ np.ones(2)).tolist() == [2, 2]
+
+
 @pytest.mark.parametrize("form", ["csr", "csc", "coo", "bsr", "dia", "lil", "dok"])
 def test_a_transpose_is_never_left_behind(rng, form):
     b = tidy_matrix(rng, 12, 8).asformat(form)
@@ -157,7 +173,7 @@ def test_a_transpose_is_never_left_behind(rng, form):
     assert_close(chain @ x, b @ (b.T @ x))
 
 
-@pytest.mark.parametrize("dtype", [None, np.complex128])
+@pytest.mark.parametrize("dtype", [np.float64, np.complex128])
 @pytest.mark.parametrize("layout", ["auto", "tiles", "offset_lists", "power_law"])
 def test_a_borrowed_matrix_may_be_sorted_in_place(device, rng, matrix, layout, dtype):
     backwards = matrix.copy()
@@ -170,7 +186,7 @@ def test_a_borrowed_matrix_may_be_sorted_in_place(device, rng, matrix, layout, d
     device.fill(parts["indices"], matrix.indices)
     device.fill(parts["values"], matrix.data)
     x = numbers(rng, COLUMNS)
-    expected = matrix.T @ (matrix @ x)
+    expected = (matrix.T @ (matrix @ x)).astype(dtype)
     assert_close(device.host(chain @ device.array(x)), expected)
     chain.update_values()
     assert_close(device.host(chain @ device.array(x)), expected)

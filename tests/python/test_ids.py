@@ -122,15 +122,14 @@ def test_every_width_up_to_its_largest_id(host, rng, dtype):
     assert_components(found, *components_of_ids(*ends))
 
 
-def test_signed_and_unsigned_columns_mix_where_one_type_holds_both(place):
+def test_signed_and_unsigned_columns_mix(place):
     def ids(signed, unsigned):
         columns = place.array(np.int64([signed])), place.array(np.uint64([unsigned]))
-        return place.host(skerry.connected_components(*columns, backend=place.backend).ids).tolist()
+        return skerry.connected_components(*columns, backend=place.backend).ids.tolist()
 
     assert ids(-1, 2**63 - 1) == [-1, 2**63 - 1]
     assert ids(1, 2**64 - 1) == [1, 2**64 - 1]
-    with pytest.raises(skerry.InputError, match="64 bits"):
-        ids(-1, 2**64 - 1)
+    assert ids(-1, 2**64 - 1) == [-1, 2**64 - 1]
 
 
 def test_text_is_its_exact_characters():
@@ -184,8 +183,6 @@ def test_a_missing_weight_passes_no_threshold(host):
         (pa.array([1, None]), [1, 2], skerry.InputError, "1 missing"),
         (["a"], pa.array([None], pa.string()).dictionary_encode("encode"), ValueError, "missing"),
         (np.ma.masked_equal([1, 2], 2), [1, 2], TypeError, "masked"),
-        ([2**64], [1], skerry.InputError, "64 bits"),
-        ([-1, 2**63], [1, 2], skerry.InputError, "64 bits"),
         (np.ones((2, 2), int), [1, 2], skerry.InputError, "one dimension"),
         ("monday.csv", "tuesday.csv", skerry.InputError, "one dimension"),
     ],

@@ -58,8 +58,12 @@ def ticks():
 COMPUTATIONS = {
     "label_csr": lambda matrix: skerry.connected_components(matrix, threads=1),
     "label_edges": lambda matrix: skerry.connected_components(matrix.tocoo(), threads=1),
-    "label_numbers": lambda matrix: skerry.connected_components(*matrix.nonzero(), threads=1),
-    "label_texts": lambda _: skerry.connected_components(["a"] * 9999, ["b"] * 9999, threads=1),
+    "Request.run_on_numbers": lambda matrix: skerry.connected_components(
+        *matrix.nonzero(), threads=1
+    ),
+    "Request.run_on_texts": lambda _: skerry.connected_components(
+        ["a"] * 9999, ["b"] * 9999, threads=1
+    ),
     "histogram": lambda matrix: skerry.histogram(matrix.data, threads=1),
     "rle_encode": lambda matrix: skerry.rle_encode(matrix.data, threads=1),
     "rle_decode": lambda matrix: skerry.rle_decode(matrix.data, matrix.indices % 9 + 1, threads=1),
@@ -72,8 +76,8 @@ COMPUTATIONS = {
 @pytest.mark.parametrize("name", COMPUTATIONS)
 def test_other_threads_run_during_a_computation(rng, monkeypatch, ticks, name):
     """It watches the compiled function alone, since NumPy releases the GIL around it."""
-    owner = skerry._core.Chain if name.startswith("Chain.") else skerry._core
-    attribute = name.removeprefix("Chain.")
+    kind, _, attribute = name.rpartition(".")
+    owner = getattr(skerry._core, kind) if kind else skerry._core
     compiled, interleaved = getattr(owner, attribute), []
 
     def watched(*arguments):

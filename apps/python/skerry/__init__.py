@@ -3,9 +3,10 @@
 from . import _core
 from ._backends import has_gpu, release_memory
 from ._chain import Chain, Stage
-from ._components import Components, connected_components
+from ._components import connected_components
 from ._errors import BackendUnavailableError, Error, InputError, ReadWarning
 from ._files import Edges, read_edges, read_matrix
+from ._results import Components, Link
 from ._utilities import histogram, rle_decode, rle_encode
 
 __version__: str = _core.version
@@ -17,6 +18,7 @@ __all__ = [
     "Edges",
     "Error",
     "InputError",
+    "Link",
     "ReadWarning",
     "Stage",
     "connected_components",

@@ -45,9 +45,6 @@ class Library:
     def empty(self, shape: int | tuple[int, ...], dtype: DTypeLike) -> Array:
         return np.empty(shape, dtype)
 
-    def arange(self, first: int, last: int) -> Array:
-        return np.arange(first, last, dtype=np.int64)
-
     def count_at_most(self, rising: Array, items: Array) -> Array:
         """For each of `items`, how many of `rising` are no greater."""
         return np.searchsorted(rising, items, side="right")
@@ -97,10 +94,6 @@ class _CuPy(Library):
     def empty(self, shape: int | tuple[int, ...], dtype: DTypeLike) -> Array:
         with self._scope(self.device):
             return self._cupy.empty(shape, dtype)
-
-    def arange(self, first: int, last: int) -> Array:
-        with self._scope(self.device):
-            return self._cupy.arange(first, last, dtype=np.int64)
 
     def count_at_most(self, rising: Array, items: Array) -> Array:
         with self._scope(self.device):
@@ -166,9 +159,6 @@ class _Torch(Library):
         return self._torch.empty(
             shape, dtype=self._torch_types[np.dtype(dtype)], device=self._place
         )
-
-    def arange(self, first: int, last: int) -> Array:
-        return self._torch.arange(first, last, device=self._place)
 
     def count_at_most(self, rising: Array, items: Array) -> Array:
         return self._torch.searchsorted(rising, items, right=True)

@@ -21,7 +21,9 @@ def _gpu(device: int, on_default_stream: bool) -> _core.Backend:
     return _gpus[key]
 
 
-def backend_for(library: Library, name: BackendName, threads: int = 0) -> _core.Backend:
+def backend_for(
+    library: Library, name: BackendName, threads: int = 0, device: int = 0
+) -> _core.Backend:
     """The back end for arrays of `library`; `auto` is where they are.
 
     Work for the default stream goes on it. Any other may be destroyed at any time, so work for one
@@ -30,7 +32,7 @@ def backend_for(library: Library, name: BackendName, threads: int = 0) -> _core.
     if name not in ("auto", "cpu", "gpu"):
         raise InputError(f"backend must be 'auto', 'cpu' or 'gpu', not {name!r}")
     if library.device is None:
-        return _gpu(0, False) if name == "gpu" else _core.Backend.cpu(operator.index(threads))
+        return _gpu(device, False) if name == "gpu" else _core.Backend.cpu(operator.index(threads))
     if name == "cpu":
         raise InputError("the arrays are on a GPU; move them to the host, or leave out backend")
     return _gpu(library.device, library.stream() == 0)
@@ -43,10 +45,12 @@ def after(library: Library, backend: _core.Backend) -> _core.Backend:
     return backend
 
 
-def choice(choices: type[Choice], name: str) -> Choice:
+def choice(choices: type[Choice], name: str, keyword: str = "") -> Choice:
     if name not in choices.__members__:
         known = ", ".join(map(repr, choices.__members__))
-        raise InputError(f"{choices.__name__.lower()} must be one of {known}, not {name!r}")
+        raise InputError(
+            f"{keyword or choices.__name__.lower()} must be one of {known}, not {name!r}"
+        )
     return choices[name]
 
 

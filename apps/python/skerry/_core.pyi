@@ -1,13 +1,14 @@
 # Arrays are contiguous and of the item types that the C++ expects: NumPy's, or DLPack capsules.
 import enum
 import os
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import Any, TypedDict, type_check_only
 
 from numpy.typing import NDArray
 
 _Array = NDArray[Any]
 _Ids = _Array | list[str]
+_Texts = tuple[_Array, _Array]
 _Path = str | bytes | os.PathLike[Any]
 
 version: str
@@ -40,6 +41,23 @@ class Format(enum.Enum):
     metis = ...
     dimacs = ...
     npy = ...
+    sif = ...
+    adjlist = ...
+
+class MissingIds(enum.Enum):
+    refuse = ...
+    skip = ...
+    keep = ...
+
+class Formulas(enum.Enum):
+    refuse = ...
+    guard = ...
+    exact = ...
+
+class Algorithm(enum.Enum):
+    auto = ...
+    union_find = ...
+    hook_jump = ...
 
 class Chain:
     @staticmethod
@@ -73,25 +91,55 @@ class Reading:
     columns: Sequence[str] | None
     text_ids: bool
     weight: str | None
+    bipartite: bool | None
+    missing_ids: MissingIds
+    ignore_counts: bool
     @property
     def warnings(self) -> list[str]: ...
 
+@type_check_only
+class Found(TypedDict):
+    ids: _Ids
+    labels: list[_Array]
+    edges: int
+    renamings: list[_Array]
+    forest: _Array
+    weights: _Array
+
+class Request:
+    thresholds: list[float]
+    vertices: int | None
+    zero_based: bool
+    keep_forest: bool
+    formulas: Formulas
+    force: bool
+    device: int
+    gpu_memory: int | None
+    algorithm: Algorithm
+    nodes: _Path | None
+    previous: _Path | None
+    parameters: _Path | None
+    labels: _Path | None
+    sizes: _Path | None
+    plot: _Path | None
+    largest: _Path | None
+    forest: _Path | None
+    merges: _Path | None
+    def set_reading(self, options: Reading, /) -> None: ...
+    def set_backend(self, on: Backend, /) -> None: ...
+    def set_node_numbers(self, ids: _Array, /) -> None: ...
+    def set_node_texts(self, ids: _Texts, /) -> None: ...
+    def set_oracle(self, solve: Callable[[int, _Array], _Array], /) -> None: ...
+    def run_on_files(self, paths: Sequence[_Path], /) -> Found: ...
+    def run_on_numbers(self, pairs: object, weights: object, /) -> Found: ...
+    def run_on_texts(self, firsts: _Texts, seconds: _Texts, weights: object, /) -> Found: ...
+
 def label_csr(on: Backend, offsets: object, neighbours: object, labels: object, /) -> int: ...
 def label_edges(on: Backend, edges: object, labels: object, /) -> int: ...
-def label_numbers(
-    on: Backend, pairs: object, weights: object, thresholds: Sequence[float], /
-) -> tuple[_Ids, list[_Array]]: ...
-def label_texts(
-    on: Backend,
-    first_ids: tuple[_Array, _Array],
-    second_ids: tuple[_Array, _Array],
-    weights: object,
-    thresholds: Sequence[float],
-    /,
-) -> tuple[_Ids, list[_Array]]: ...
-def label_files(
-    on: Backend | None, paths: Sequence[_Path], options: Reading, thresholds: Sequence[float], /
-) -> tuple[_Ids, list[_Array]]: ...
+def path_in_forest(
+    vertices: int, forest: _Array, first: int, last: int, /
+) -> tuple[_Array, _Array] | None: ...
+def order_checksum(on: Backend, indices: object, /) -> int: ...
 def pack_texts(texts: list[Any], /) -> tuple[_Array, _Array]: ...
 def number_components(labels: _Array, /) -> int: ...
 def read_graph(path: _Path, options: Reading, /) -> tuple[_Ids, _Array, _Array]: ...

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from . import _core
 from ._arrays import plainly_typed
 from ._backends import choice
-from ._errors import InputError, ReadWarning
+from ._errors import InputError, ReadWarning, in_keywords
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -25,13 +25,16 @@ Path: TypeAlias = str | os.PathLike[str]
 class ReadOptions(TypedDict, total=False):
     """What overrides the inference from a graph file's head. Columns count from 1."""
 
-    format: Literal["edges", "mtx", "metis", "dimacs", "npy"]
+    format: Literal["edges", "mtx", "metis", "dimacs", "npy", "sif", "adjlist"]
     separator: str
     header: bool
     skip: int
     columns: tuple[str | int, str | int]
     text_ids: bool
     weight: str | int
+    bipartite: bool
+    missing_ids: Literal["refuse", "skip", "keep"]
+    ignore_counts: bool
 
 
 def _settings(threads: int, options: ReadOptions) -> _core.Reading:
@@ -41,13 +44,15 @@ def _settings(threads: int, options: ReadOptions) -> _core.Reading:
     separator = given.get("separator", ",")
     if len(str.encode(separator)) != 1 or separator in '"\r\n\0':
         raise InputError(f"separator must be one character other than a quote, not {separator!r}")
-    for name in given.keys() & {"header", "text_ids"}:
+    for name in given.keys() & {"header", "text_ids", "bipartite", "ignore_counts"}:
         if not isinstance(given[name], bool):
             raise TypeError(f"{name} must be True or False, not {given[name]!r}")
     if given.get("skip", 0) < 0:
         raise InputError("skip must not be negative")
     if "format" in given:
         given["format"] = choice(_core.Format, given["format"])
+    if "missing_ids" in given:
+        given["missing_ids"] = choice(_core.MissingIds, given["missing_ids"], "missing_ids")
     if "weight" in given:
         given["weight"] = str(given["weight"])
     if "columns" in given:
@@ -72,7 +77,7 @@ def reading(
     settings = _settings(threads, options)
     yield settings
     for message in settings.warnings:
-        warnings.warn(message, ReadWarning, stacklevel=4 + depth)
+        warnings.warn(in_keywords(message), ReadWarning, stacklevel=4 + depth)
 
 
 def id_array(ids: NDArray[Any] | list[str]) -> NDArray[Any]:
@@ -102,7 +107,7 @@ class Edges:
 
 
 def read_edges(path: Path, *, threads: int = 0, **options: Unpack[ReadOptions]) -> Edges:
-    """Reads an edge list, or a Matrix Market, METIS, DIMACS or .npy graph, compressed or not."""
+    """Reads an edge list, or a graph in another of the commands' formats, compressed or not."""
     with reading([path], threads, options) as settings:
         ids, places, weights = _core.read_graph(path, settings)
     return Edges(id_array(ids), places.reshape(-1, 2), None if settings.weight is None else weights)

@@ -18,6 +18,14 @@ class Texts(NamedTuple):
     data: NDArray[np.uint8]
 
 
+class WideNumbers(Texts):
+    """The digits of whole numbers that do not fit one type of 64 bits."""
+
+
+def spelled(numbers: list[int]) -> WideNumbers:
+    return WideNumbers(*_core.pack_texts([str(int(each)) for each in numbers]))
+
+
 def _cast(items: Any, wanted: Any) -> Any:
     import pyarrow as pa
 
@@ -81,22 +89,22 @@ def _any_column(library: Library, column: Any, name: str) -> Array | Texts:
     if dtype.kind in "OUT":
         items = column.tolist()
         if all(isinstance(each, int | np.integer) for each in items):
-            return _whole_numbers(items, name)
+            return _whole_numbers(items)
         return Texts(*_core.pack_texts(items))
     if dtype.kind not in "iu":
         raise TypeError(f"{name} must be whole numbers or text, not {dtype}")
     return column if dtype.isnative else column.astype(dtype.newbyteorder("="))
 
 
-def _whole_numbers(items: list[int], name: str) -> Array:
+def _whole_numbers(items: list[int]) -> Array | Texts:
     try:
         return np.array([int(each) for each in items], np.int64 if min(items) < 0 else np.uint64)
     except OverflowError:
-        raise InputError(f"the ids of {name} do not fit one type of 64 bits") from None
+        return spelled(items)
 
 
-def number_pairs(library: Library, sources: Array, targets: Array) -> Array:
-    """Signed where all ids fit, and otherwise unsigned."""
+def number_pairs(library: Library, sources: Array, targets: Array) -> Array | None:
+    """Signed where all ids fit, and otherwise unsigned. None if they fit neither."""
     signed = [
         library.convert(each, np.int64) if library.dtype(each) == np.uint64 else each
         for each in (sources, targets)
@@ -110,6 +118,6 @@ def number_pairs(library: Library, sources: Array, targets: Array) -> Array:
     if huge and any(
         is_low and not is_unsigned for is_low, is_unsigned in zip(low, unsigned, strict=True)
     ):
-        raise InputError("the ids do not fit one type of 64 bits")
+        return None
     pairs = pairs_of(library, signed[0], signed[1], np.int64)
     return library.convert(pairs, np.uint64) if huge else pairs

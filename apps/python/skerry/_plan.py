@@ -74,7 +74,7 @@ class _Held:
     # Their owner may sort borrowed indices in place, which comparing them cannot show.
     borrowed_checksum: int | None
 
-    def has_pattern_of(self, matrix: Compressed) -> bool:
+    def has_pattern_of(self, on: _core.Backend, matrix: Compressed) -> bool:
         pairs = (self.offsets, matrix.offsets), (self.indices, matrix.indices)
         return (
             len(self.values) == len(matrix.values)
@@ -84,37 +84,56 @@ class _Held:
             )
             and (
                 self.borrowed_checksum is None
-                or self.borrowed_checksum == _checksum(matrix.library, matrix.indices)
+                or self.borrowed_checksum == _checksum(on, matrix.library, self.indices)
             )
         )
 
-    def is_unchanged_in(self, matrix: Compressed) -> bool:
+    def is_unchanged_in(self, on: _core.Backend, matrix: Compressed) -> bool:
         """Of a matrix on the host."""
         values = matrix.library.convert(matrix.values, self.values.dtype)
-        return self.has_pattern_of(matrix) and np.array_equal(self.values, values, equal_nan=True)
+        return self.has_pattern_of(on, matrix) and np.array_equal(
+            self.values, values, equal_nan=True
+        )
 
 
-def _checksum(library: Library, indices: Array) -> int:
-    """The sum of each index times its place, which any step of sorting makes larger."""
-    step = 1 << 24
-    pieces = ((first, indices[first : first + step]) for first in range(0, len(indices), step))
-    return sum(int((library.arange(first, first + len(p)) * p).sum()) for first, p in pieces)
+def _checksum(on: _core.Backend, library: Library, indices: Array) -> int:
+    exported = library.export(indices)
+    return _core.order_checksum(after(library, on), exported)
 
 
-def _mirror_images(matrices: list[Compressed], held: list[_Held]) -> list[tuple[int, int]]:
-    """The pairs of held matrices on the host that are each other's transposes."""
+def _mirror_images(factors: Factors, held: list[_Held]) -> list[tuple[int, int]]:
+    """The pairs of held matrices on the host that are each other's transposes, conjugate or not."""
     from scipy.sparse import csr_array
+
+    matrices = factors.distinct
+    has_views = all(
+        getattr(each, "format", None) in ("csr", "csc", "coo") for each in factors.given
+    )
 
     def whole(i: int) -> Matrix:
         arrays = held[i].values, held[i].indices, held[i].offsets
         return csr_array(arrays, shape=(matrices[i].rows, matrices[i].columns), copy=True)
 
+    def are_equal(first: Matrix, second: Matrix) -> bool:
+        difference = (first - second).data
+        return bool((np.isnan(difference) | (difference == 0)).all())
+
+    def are_images(i: int, j: int) -> bool:
+        first, second = whole(i), whole(j)
+        is_same = first.shape == second.shape and are_equal(first, second)
+        # Where a transpose would be a view, two equal matrices are just that.
+        if is_same and has_views:
+            return False
+        # A CSC matrix is held as its transpose, so `b.conj().T` has the shape of `b` here.
+        images = second.T, second.T.conj(), *(() if is_same else (second.conj(),))
+        return any(first.shape == image.shape and are_equal(first, image) for image in images)
+
     return [
         (i, j)
         for (i, a), (j, b) in combinations(enumerate(matrices), 2)
-        if (a.rows, a.columns) == (b.columns, b.rows)
+        if {a.rows, a.columns} == {b.rows, b.columns}
         and np.count_nonzero(held[i].values) == np.count_nonzero(held[j].values)
-        and (np.isnan((difference := whole(i) - whole(j).T).data) | (difference.data == 0)).all()
+        and are_images(i, j)
     ]
 
 
@@ -161,7 +180,9 @@ class Plan:
             for held, each in pairs
             if held.owns_values or library.location(held.values) != library.location(each.values)
         ]
-        fits = new.order == old.order and all(held.has_pattern_of(each) for held, each in pairs)
+        fits = new.order == old.order and all(
+            held.has_pattern_of(self._on, each) for held, each in pairs
+        )
         if not fits or not all(held.owns_values for held, _ in moved):
             return self._make(new, copy_values=True)
         for held, each in moved:
@@ -173,9 +194,9 @@ class Plan:
     def _refuse_stale_transpose(self, new: Factors) -> None:
         """In BSR, DIA, LIL and DOK, `b.T` is a copy that does not follow a change to `b`."""
         if self._mirrors is None:
-            self._mirrors = _mirror_images(self._factors.distinct, self._held)
+            self._mirrors = _mirror_images(self._factors, self._held)
         for pair in self._mirrors:
-            first, second = (self._held[i].is_unchanged_in(new.distinct[i]) for i in pair)
+            first, second = (self._held[i].is_unchanged_in(self._on, new.distinct[i]) for i in pair)
             if first != second:
                 raise InputError(
                     "a matrix has changed, and its transpose in the chain is a copy that has not; "
@@ -192,7 +213,7 @@ class Plan:
             owns_values = values is not each.values
             # A copy of the values would not follow a sort of borrowed indices.
             offsets, indices = each.pattern(copy=owns_values)
-            checksum = _checksum(library, indices) if indices is each.indices else None
+            checksum = _checksum(self._on, library, indices) if indices is each.indices else None
             held.append(_Held(offsets, indices, values, owns_values, checksum))
             export = library.export
             exported.append(

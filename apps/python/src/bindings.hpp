@@ -9,9 +9,21 @@
 
 namespace skerry::python {
 
+// The options of one read, and what it had to say.
+struct reading : graph_options {
+  reading() {
+    on_warning = [said = warnings](const read_warning& each) {
+      said->emplace_back(input_error(each.file, each.line, each.message).what());
+    };
+  }
+
+  std::shared_ptr<std::vector<std::string>> warnings = std::make_shared<std::vector<std::string>>();
+};
+
 void bind_chain(nb::module_& module);
 void bind_components(nb::module_& module);
 void bind_files(nb::module_& module);
+void bind_jobs(nb::module_& module);
 void bind_utilities(nb::module_& module);
 
 // Bytes that are not UTF-8 are kept as surrogates, as in Python's file names.

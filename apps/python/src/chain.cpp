@@ -2,6 +2,7 @@
 #include "bindings.hpp"
 
 #include <skerry/chain.hpp>
+#include <skerry/detail/checksum.hpp>
 
 #include <nanobind/stl/complex.h>
 #include <nanobind/stl/optional.h>
@@ -184,6 +185,16 @@ std::unique_ptr<any_chain> plan(const any_place& place, const std::vector<csr_ar
 }  // namespace
 
 void bind_chain(nb::module_& module) {
+  module.def(
+      "order_checksum",
+      [](const any_place& place, const input_array& indices) {
+        return std::visit(
+            [&]<backend B>(const B& on) {
+              return detail::order_checksum(on, resident<const index_t, B>(on, indices).items());
+            },
+            place.on);
+      },
+      without_gil());
   using nb::arg;
   nb::enum_<chain_engine>(module, "Engine")
       .value("auto", chain_engine::automatic)

@@ -16,35 +16,6 @@ namespace {
 
 using std::filesystem::path;
 
-// The options of one read, and what it had to say.
-struct reading : graph_options {
-  reading() {
-    on_warning = [said = warnings](const read_warning& each) {
-      said->emplace_back(input_error(each.file, each.line, each.message).what());
-    };
-  }
-
-  std::shared_ptr<std::vector<std::string>> warnings = std::make_shared<std::vector<std::string>>();
-};
-
-nb::tuple label_files(const any_place* place, const std::vector<path>& files,
-                      const reading& options, const std::vector<double>& thresholds) {
-  const std::vector<std::string> paths(files.begin(), files.end());
-  file_components result = released([&] {
-    if (place != nullptr) return components_of_files(place->on, paths, options, thresholds);
-    if (const any_backend on = fastest_backend_for(paths, options);
-        !std::holds_alternative<cpu>(on)) {
-      try {
-        return components_of_files(on, paths, options, thresholds);
-      } catch (const out_of_memory&) {
-        options.warnings->clear();  // The CPU gives them again.
-      }
-    }
-    return components_of_files(cpu(options.threads), paths, options, thresholds);
-  });
-  return nb::make_tuple(to_python(std::move(result.ids)), to_python(std::move(result.labels)));
-}
-
 nb::tuple read_graph(const path& file, const reading& options) {
   file_graph result = released([&] { return read_edges(file, options); });
   return nb::make_tuple(to_python(std::move(result.ids)),
@@ -74,13 +45,18 @@ nb::tuple read_csr(const path& file, const reading& options) {
 }  // namespace
 
 void bind_files(nb::module_& module) {
-  using nb::arg;
   nb::enum_<graph_format>(module, "Format")
       .value("edges", graph_format::edge_list)
       .value("mtx", graph_format::matrix_market)
       .value("metis", graph_format::metis)
       .value("dimacs", graph_format::dimacs)
-      .value("npy", graph_format::npy);
+      .value("npy", graph_format::npy)
+      .value("sif", graph_format::sif)
+      .value("adjlist", graph_format::adjacency_list);
+  nb::enum_<missing_ids>(module, "MissingIds")
+      .value("refuse", missing_ids::refuse)
+      .value("skip", missing_ids::skip)
+      .value("keep", missing_ids::keep);
   nb::class_<reading>(module, "Reading")
       .def(nb::init<>())
       .def_rw("threads", &reading::threads)
@@ -90,6 +66,9 @@ void bind_files(nb::module_& module) {
       .def_rw("skip", &reading::skip)
       .def_rw("columns", &reading::columns)
       .def_rw("text_ids", &reading::text_ids)
+      .def_rw("bipartite", &reading::bipartite)
+      .def_rw("missing_ids", &reading::missing)
+      .def_rw("ignore_counts", &reading::ignore_counts)
       .def_prop_rw(
           "weight", [](const reading& self) { return self.weight; },
           [](reading& self, const std::string& column) { self.weight = column; })
@@ -98,7 +77,6 @@ void bind_files(nb::module_& module) {
         for (const std::string& each : *self.warnings) texts.append(to_str(each));
         return texts;
       });
-  module.def("label_files", label_files, arg().none(), arg(), arg(), arg());
   module.def("read_graph", read_graph);
   module.def("read_csr", read_csr);
 }

@@ -6,18 +6,18 @@
 namespace skerry::python {
 namespace {
 
-// Raises the class of skerry._errors that has this name.
+// Raises what the function or class of skerry._errors that has this name makes.
 template <class... Arguments>
 void raise(const char* name, const Arguments&... arguments) {
-  const nb::object type = nb::module_::import_("skerry._errors").attr(name);
-  PyErr_SetObject(type.ptr(), type(arguments...).ptr());
+  const nb::object failure = nb::module_::import_("skerry._errors").attr(name)(arguments...);
+  PyErr_SetObject(failure.type().ptr(), failure.ptr());
 }
 
 void translate(const std::exception_ptr& failure, void* /*payload*/) {
   try {
     std::rethrow_exception(failure);
   } catch (const input_error& fault) {
-    raise("InputError", to_str(fault.what()), to_str(fault.file()), fault.line());
+    raise("from_core", to_str(fault.file()), fault.line(), to_str(fault.cause()));
   } catch (const out_of_memory& fault) {
     PyErr_SetString(PyExc_MemoryError, fault.what());
   } catch (const backend_unavailable& fault) {
@@ -107,5 +107,6 @@ NB_MODULE(_core, module) {
   bind_chain(module);
   bind_components(module);
   bind_files(module);
+  bind_jobs(module);
   bind_utilities(module);
 }

@@ -1,0 +1,178 @@
+"""Runs the job of `ccomp` on files or on columns of ids."""
+
+import operator
+import os
+import warnings
+from typing import Any, Literal, cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _core
+from ._arrays import HOST, Array, Library, library_of, real_numbers, vector
+from ._backends import BackendName, after, backend_for, choice
+from ._errors import InputError, ReadWarning
+from ._files import Path, ReadOptions, reading
+from ._ids import Texts, id_column, number_pairs, spelled
+from ._results import Components, as_numbers, results
+
+
+class JobOptions(ReadOptions, total=False):
+    """The flags of `ccomp`, by the same names."""
+
+    nodes: Path | Array
+    previous: Path
+    vertices: int
+    parameters: Path
+    zero_based: bool
+    forest: bool | Path
+    labels: Path
+    sizes: Path
+    plot: Path
+    largest: Path
+    merges: Path
+    spreadsheet: bool
+    exact_ids: bool
+    force: bool
+    algorithm: Literal["auto", "union-find", "hook-jump"]
+    device: int
+    gpu_memory: int
+    verify: bool
+
+
+_INPUTS = "nodes", "previous", "parameters"
+_OUTPUTS = "forest", "labels", "sizes", "plot", "largest", "merges"
+
+
+def is_path(value: Any) -> bool:
+    return isinstance(value, str | os.PathLike)
+
+
+def _scipy_labels(vertices: int, ends: NDArray[np.int32]) -> NDArray[np.int32]:
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
+
+    graph = coo_array((np.ones(len(ends) // 2, bool), (ends[0::2], ends[1::2])), (vertices,) * 2)
+    labels = connected_components(graph, directed=False)[1]
+    return cast(NDArray[np.int32], np.unique(labels, return_index=True)[1][labels].astype(np.int32))
+
+
+def _set_nodes(request: _core.Request, nodes: Array) -> Array | Texts:
+    ids = id_column(
+        HOST, nodes.tolist() if library_of(nodes).device is not None else nodes, "nodes"
+    )
+    if isinstance(ids, Texts):
+        request.set_node_texts(ids)
+    else:
+        request.set_node_numbers(np.ascontiguousarray(ids, "u8" if ids.dtype.kind == "u" else "i8"))
+    return ids
+
+
+def _request(given: dict[str, Any]) -> _core.Request:
+    """Takes the options of the job out of `given`, and leaves `nodes` if it is a column."""
+    request = _core.Request()
+    request.keep_forest = bool(given.get("forest"))
+    if isinstance(given.get("forest"), bool | np.bool_):
+        del given["forest"]
+    for name in given.keys() & {*_INPUTS, *_OUTPUTS}:
+        if is_path(given[name]):
+            setattr(request, name, given.pop(name))
+        elif name != "nodes":
+            raise TypeError(f"{name} must be a path, not {type(given[name]).__name__}")
+    for name in given.keys() & {"vertices", "device", "gpu_memory"}:
+        if (
+            not 0
+            <= (number := operator.index(given.pop(name)))
+            < 2 ** (63 if name == "gpu_memory" else 31)
+        ):
+            raise InputError(f"{name} is out of range: {number}")
+        setattr(request, name, number)
+    request.zero_based, request.force = (
+        bool(given.pop(name, False)) for name in ("zero_based", "force")
+    )
+    guard, exact = given.pop("spreadsheet", False), given.pop("exact_ids", False)
+    if guard and exact:
+        raise InputError("give spreadsheet=True or exact_ids=True, not both")
+    request.formulas = _core.Formulas["guard" if guard else "exact" if exact else "refuse"]
+    request.algorithm = choice(_core.Algorithm, given.pop("algorithm", "auto").replace("-", "_"))
+    if given.pop("verify", False):
+        request.set_oracle(_scipy_labels)
+    return request
+
+
+def _weights(library: Library, weights: Array, thresholds: list[float]) -> object:
+    weights = vector(library, weights, "weights")
+    dtype = library.dtype(weights)
+    weights = real_numbers(library, weights, "weights")
+    if dtype.kind == "f" and dtype.itemsize < 8:
+        # A narrow 0.7 passes a threshold of 0.7, as it does in `weights >= 0.7`.
+        for threshold in sorted(thresholds, reverse=True):
+            if (narrow := float(np.array(threshold, dtype))) < threshold:
+                weights[weights == narrow] = threshold
+    if thresholds and (missing := int((weights != weights).sum())):
+        rows = f"{missing} row{'' if missing == 1 else 's'}"
+        message = f"dropped {rows} with a missing or NaN weight; their ids stay vertices"
+        warnings.warn(message, ReadWarning, stacklevel=4)
+    return library.export(weights)
+
+
+def _pairs(library: Library, sources: Any, targets: Any) -> Array | tuple[Texts, Texts]:
+    """Pairs of 64-bit numbers, or else two columns of text or of digits."""
+    firsts, seconds = id_column(library, sources, "sources"), id_column(library, targets, "targets")
+    if type(firsts) is Texts and type(seconds) is Texts:
+        return firsts, seconds
+    if Texts in (type(firsts), type(seconds)):
+        raise TypeError("sources and targets must both be text, or both whole numbers")
+    is_wide = isinstance(firsts, Texts) or isinstance(seconds, Texts)
+    if not is_wide and (pairs := number_pairs(library, firsts, seconds)) is not None:
+        return pairs
+    return _digits(firsts), _digits(seconds)
+
+
+def _digits(column: Array | Texts) -> Texts:
+    return column if isinstance(column, Texts) else spelled(column.tolist())
+
+
+def run(
+    graph: Any,
+    targets: Array | None,
+    weights: Array | None,
+    thresholds: list[float],
+    backend: BackendName,
+    threads: int,
+    options: JobOptions,
+) -> list[Components]:
+    """`graph` is a list of paths, unless there are `targets`."""
+    given: dict[str, Any] = {name: value for name, value in options.items() if value is not None}
+    inputs = [given[name] for name in _INPUTS if is_path(given.get(name))]
+    request = _request(given)
+    request.thresholds = thresholds
+    nodes = _set_nodes(request, given.pop("nodes")) if "nodes" in given else None
+    library = HOST if targets is None else library_of(graph)
+    if targets is not None and (unused := given.keys() - {"bipartite", "text_ids"}):
+        raise TypeError(f"{min(unused)!r} is no option for columns of ids")
+    pairs = None if targets is None else _pairs(library, graph, targets)
+    exported = None if weights is None else _weights(library, weights, thresholds)
+    is_text = isinstance(pairs, tuple) and type(pairs[0]) is Texts
+    if is_text:
+        given.setdefault("text_ids", True)
+
+    paths = [*graph, *inputs] if targets is None else inputs
+    with reading(paths, threads, cast(ReadOptions, given), depth=1) as settings:
+        request.set_reading(settings)
+        if backend != "auto" or targets is not None:
+            request.set_backend(
+                after(library, backend_for(library, backend, threads, request.device))
+            )
+        if pairs is None:
+            found = request.run_on_files(graph)
+        elif isinstance(pairs, tuple):
+            found = request.run_on_texts(pairs[0], pairs[1], exported)
+        else:
+            found = request.run_on_numbers(library.export(pairs), exported)
+    ids = found["ids"]
+    may_be_wide = pairs is not None and not given.get("text_ids") and type(nodes) is not Texts
+    if may_be_wide and isinstance(ids, list) and (numbers := as_numbers(ids)) is not None:
+        found["ids"], library = numbers, HOST
+    weighted = weights is not None or "weight" in given
+    return results(library, found, thresholds, request.keep_forest, weighted)

@@ -1,0 +1,132 @@
+"""What `connected_components` gives for a graph whose vertices have ids."""
+
+from bisect import bisect_left
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import zip_longest
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _core
+from ._arrays import Array, Library
+from ._errors import InputError
+from ._files import Edges, id_array
+
+
+@dataclass(frozen=True, eq=False)
+class Link:
+    """The chain of edges that links two ids."""
+
+    ids: NDArray[Any]
+    """From the one to the other."""
+    weights: NDArray[np.float64] | None
+    """One for each edge, if the graph has weights."""
+
+
+@dataclass(frozen=True, eq=False)
+class Components:
+    """The components of a graph whose vertices have ids.
+
+    Where the ids are 0 to n - 1, it unpacks as SciPy's `count, labels`.
+    """
+
+    ids: Array
+    """Every vertex, in id order: whole numbers if all are, and otherwise `str` objects."""
+    labels: Array
+    """The component of each, numbered from 0 in the order of their smallest ids."""
+    sizes: Array
+    """How many vertices each component has."""
+    names: Array
+    """The smallest id of each component, by which `ccomp` names it."""
+    threshold: float | None = None
+    edges: int = 0
+    """How many were read, whatever they weigh."""
+    merges: dict[Any, Any] = field(default_factory=dict)
+    """The new name of each component of `previous` whose name has changed."""
+    forest: Edges | None = None
+    """With `forest=`, a spanning forest that prefers heavier edges, and then earlier ones."""
+
+    @property
+    def count(self) -> int:
+        return len(self.sizes)
+
+    @property
+    def largest(self) -> Array:
+        """The ids of the largest component, or of the first of those that tie."""
+        return self.ids[self.labels == self.sizes.argmax()] if self.count > 0 else self.ids
+
+    def why(self, first: int | str, second: int | str) -> Link | None:
+        """The chain of edges in the forest that links two ids, or None if nothing does."""
+        if (forest := self.forest) is None:
+            raise InputError("why() needs forest=True")
+        ends = [_place_of(forest.ids, each) for each in (first, second)]
+        path = _core.path_in_forest(len(forest.ids), forest.places, ends[0], ends[1])
+        if path is None:
+            return None
+        places, edges = path
+        return Link(forest.ids[places], None if forest.weights is None else forest.weights[edges])
+
+    def __iter__(self) -> Iterator[Any]:
+        ids = self.ids
+        if len(ids) > 0 and (
+            ids.dtype == object or (int(ids[0]), int(ids[-1])) != (0, len(ids) - 1)
+        ):
+            raise TypeError(
+                "the ids are not 0 to n - 1, so the labels cannot be indexed by id as SciPy's can; "
+                "use .count, .ids and .labels"
+            )
+        return iter((self.count, self.labels))
+
+
+def _place_of(ids: NDArray[Any], wanted: int | str) -> int:
+    """An id may be given as a number or as its digits, whichever the graph has."""
+    is_number = str(wanted).removeprefix("-").isdecimal()
+    if len(ids) > 0 and ids.dtype == object:
+        key = int(wanted) if is_number and isinstance(ids[0], int) else str(wanted)
+        if len(places := np.flatnonzero(ids == np.array(key, object))) > 0:
+            return int(places[0])
+    elif is_number:
+        place = bisect_left(range(len(ids)), int(wanted), key=lambda each: int(ids[each]))
+        if place < len(ids) and int(ids[place]) == int(wanted):
+            return place
+    raise InputError(f"{wanted!r} is not a vertex of the graph")
+
+
+def as_numbers(ids: list[str]) -> NDArray[Any] | None:
+    """Python's own integers, if every id is the digits of one."""
+    if all(each.removeprefix("-").isdecimal() and str(int(each)) == each for each in ids):
+        return np.array([int(each) for each in ids], object)
+    return None
+
+
+def _forest_at(threshold: float | None, forest: Edges) -> Edges:
+    if threshold is None or forest.weights is None:
+        return forest
+    kept = forest.weights >= threshold
+    return Edges(forest.ids, forest.places[kept], forest.weights[kept])
+
+
+def results(
+    library: Library,
+    found: "_core.Found",
+    thresholds: list[float],
+    has_forest: bool,
+    weighted: bool,
+) -> list[Components]:
+    ids = id_array(found["ids"])
+    adopted_ids = library.adopt(ids)
+    forest = Edges(ids, found["forest"].reshape(-1, 2), found["weights"] if weighted else None)
+    each_threshold = []
+    for labels, threshold, renamed in zip_longest(found["labels"], thresholds, found["renamings"]):
+        names = ids[labels == np.arange(len(labels), dtype=np.int32)]
+        count = _core.number_components(labels)
+        arrays = labels, np.bincount(labels, minlength=count), names
+        labels, sizes, names = (library.adopt(each) for each in arrays)
+        merges = {} if renamed is None else dict(ids[renamed].reshape(-1, 2).tolist())
+        kept = _forest_at(threshold, forest) if has_forest else None
+        each_threshold.append(
+            Components(adopted_ids, labels, sizes, names, threshold, found["edges"], merges, kept)
+        )
+    return each_threshold
