@@ -49,7 +49,7 @@ void check_first_row(const table_layout& table, const graph_read_options& option
     const auto is_unlike = [&](std::size_t column) {
       return table.shapes[column].is_unlike(cells[column]);
     };
-    if (cells.size() == table.shapes.size() &&
+    if (cells.size() > 1 && cells.size() == table.shapes.size() &&
         std::ranges::none_of(std::views::iota(std::size_t{1}, cells.size()), is_unlike) &&
         std::ranges::none_of(table.rows, [&](const sample_row& row) {
           return row[0].text == cells[1] || row[1].text == cells[1];

@@ -15,7 +15,9 @@ class edge_scanner final : public id_scanner {
   explicit edge_scanner(edge_scan& scan)
       : id_scanner(scan.table, scan.form.rules), scan_(scan), form_(scan.form) {
     has_plain_rows = form_.has_plain_lines();
-    if (form_.table.first == first_row::unproven) watched_ = names_of(form_.table.rows[0]);
+    if (form_.table.first == first_row::unproven)
+      watched_ = {std::string(form_.table.rows[0][0].text),
+                  std::string(form_.table.rows[0][1].text)};
     has_plain_ends_ =
         watched_.empty() && !form_.sole_scope && !form_.rules.scoped && !scan.options.allowed_ids;
   }
@@ -124,7 +126,7 @@ class edge_scanner final : public id_scanner {
   }
 
   held_id read_special_end(const field& cell, int end) {
-    if (!watched_.empty() && (cell.text == watched_[0] || cell.text == watched_[1]))
+    if (!watched_.empty() && (cell.text == watched_.front() || cell.text == watched_.back()))
       tallies()[first_row_ids].note(text());
     const held_id id =
         form_.sole_scope || form_.rules.scoped ? read(cell, scope_of(end)) : read(cell);

@@ -75,7 +75,7 @@ label_columns read_header(line_reader& lines, const label_layout& expected) {
       quote(fmt::format("{}", fmt::join(names, separator_text(found.table.separator))));
   const std::size_t vertex = found.table.row_names;
   const std::size_t shift = found.table.names.size() - names.size();
-  const std::string first = lower_case(found.table.names[vertex]);
+  const std::string first = names.empty() ? "" : lower_case(found.table.names[vertex]);
   if (names.size() < 2 || (first != exact_vertex && first != guarded_vertex)) {
     content.fail(line,
                  "a label file starts with a header such as 'vertex,component', not " + header);

@@ -45,6 +45,7 @@ TEST(edge_list, infers_the_separator) {
       {"1,2\n,4\n", 2, "first id is empty"},
       {"1 2\n3\n4 5\n", 2, "second id is missing"},
       {"1 2\n3", 2, "cut short"},
+      {"7 8\n1\t2\n2\t3\n3\t4\n4\t5\n5\t1\n", 1, "line 1 may be a header"},
       {"a -> b\nb -> c\n", 1, "--columns 1,3"},
       {"Al Moss|Bo Reed\nBo Reed|Cy Fox\n", 1, "--separator '|'"},
   });

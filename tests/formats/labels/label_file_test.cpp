@@ -114,6 +114,8 @@ TEST_F(label_file, ids_that_a_program_reformatted_are_reported) {
 
 TEST_F(label_file, what_is_not_a_label_file_is_refused) {
   EXPECT_THAT(read("").refusal, StartsWith("0: the file is empty"));
+  EXPECT_THAT(read("\"vertex,component\n").refusal,
+              StartsWith("1: a label file starts with a header"));
   EXPECT_THAT(read("1,1\n").refusal, StartsWith("1: a label file starts with a header"));
   EXPECT_THAT(read("\nsource,target\n").refusal, testing::EndsWith("not 'source,target'"));
   for (const char* header : {"vertex,component,note", "vertex,component_high", "vertex,id",
