@@ -1,5 +1,7 @@
 #include <skerry/detail/backend_costs.hpp>
 
+#include <skerry/formats/detail/file_graphs.hpp>
+
 #include <algorithm>
 #include <filesystem>
 
@@ -63,8 +65,7 @@ bool gpu_pays_for_edges(edge_list_view<cpu> graph, int runs, components_algorith
 }
 
 void warn_of_full_gpu(const read_options& options, const out_of_memory& failure) {
-  if (options.on_warning)
-    options.on_warning({"", 0, std::string(failure.what()) + "; starting again on the CPU"});
+  warn_about(options, "", 0, std::string(failure.what()) + "; starting again on the CPU");
 }
 
 any_backend gpu_or_else(const std::function<any_backend()>& start, const read_options& options) {
@@ -73,8 +74,7 @@ any_backend gpu_or_else(const std::function<any_backend()>& start, const read_op
   } catch (const no_gpu_installed&) {  // NOLINT(bugprone-empty-catch)
     // There is nothing to tell.
   } catch (const error& failure) {
-    if (options.on_warning)
-      options.on_warning({"", 0, std::string(failure.what()) + "; using the CPU"});
+    warn_about(options, "", 0, std::string(failure.what()) + "; using the CPU");
   }
   return cpu(options.threads);
 }

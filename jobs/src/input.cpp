@@ -3,6 +3,7 @@
 #include "arrays.hpp"
 #include "parameters.hpp"
 
+#include "edges/declared.hpp"
 #include "strings/tokens.hpp"
 
 #include <skerry/detail/backend_costs.hpp>
@@ -112,9 +113,7 @@ class reader {
   void check_allowed(const std::string& file, const id_batch& batch) const {
     const auto& allowed = options_.allowed_ids;
     for (std::size_t i = 0; allowed && i < batch.values.size(); ++i) {
-      if (batch.kind(i) == id_kind::natural &&
-          batch.values[i] - allowed->first < static_cast<std::uint64_t>(allowed->count))
-        continue;
+      if (is_within(batch.kind(i), batch.values[i], *allowed)) continue;
       throw input_error(file, 0,
                         fmt::format("the id {} is outside the {}, which count from {}",
                                     quote(text_of(batch.id(i))),

@@ -40,8 +40,9 @@ id_path links::path_between(const std::pair<std::string, std::string>& typed_ids
   const auto path = path_in_forest({ids_.places(), edges}, *first, *last);
   if (!path) return found;
   for (const vertex_t place : path->vertices) found.ids.push_back(text_of(ids_.id_at(place)));
-  for (std::size_t i = 0; has_weights(request_) && i < path->edges.size(); ++i)
-    found.weights.push_back(forest_[path->edges[i]].weight);
+  if (has_weights(request_)) {
+    for (const auto index : path->edges) found.weights.push_back(forest_[index].weight);
+  }
   return found;
 }
 

@@ -170,9 +170,7 @@ std::optional<naming> naming_of(const marked_column& first, const marked_column&
 }
 
 bool holds_ids(row_span rows, std::size_t column) {
-  const auto is_other = [&](const sample_row& row) {
-    return is_time(row[column].text) || read_id(row[column].text).spelling == id_spelling::fraction;
-  };
+  const auto is_other = [&](const sample_row& row) { return is_measure(row[column].text); };
   return rows.empty() || 2 * std::ranges::count_if(rows, is_other) <= std::ssize(rows);
 }
 

@@ -16,6 +16,11 @@ constexpr bool is_within(std::uint64_t id, const id_range& range) {
   return id - range.first < std::uint64_t(range.count);
 }
 
+// For an id of any kind. Only a natural number can be within a range.
+constexpr bool is_within(id_kind kind, std::uint64_t value, const id_range& range) {
+  return kind == id_kind::natural && is_within(value, range);
+}
+
 // The cause of the fault when the id that is written `id` is not within `range`.
 std::string outside_message(std::string_view id, const id_range& range);
 

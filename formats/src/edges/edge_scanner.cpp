@@ -131,7 +131,7 @@ class edge_scanner final : public id_scanner {
     const held_id id =
         form_.sole_scope || form_.rules.scoped ? read(cell, scope_of(end)) : read(cell);
     if (const auto& allowed = scan_.options.allowed_ids;
-        allowed && (id.kind != id_kind::natural || !is_within(id.value, *allowed))) {
+        allowed && !is_within(id.kind, id.value, *allowed)) {
       refuse(outside_message(cell.text, *allowed));
     }
     return id;

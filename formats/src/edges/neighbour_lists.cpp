@@ -67,7 +67,7 @@ class neighbour_scanner final : public id_scanner {
     }
     const held_id id = read(cell);
     if (const auto& allowed = scan_.options.allowed_ids;
-        allowed && (id.kind != id_kind::natural || !is_within(id.value, *allowed))) {
+        allowed && !is_within(id.kind, id.value, *allowed)) {
       refuse(outside_message(cell.text, *allowed));
     }
     return id;

@@ -13,10 +13,6 @@ constexpr std::size_t most_compared = 16;
 // What fewer rows have in common may be chance.
 constexpr std::size_t convincing_rows = 10;
 
-bool is_measure(std::string_view cell) {
-  return is_time(cell) || read_id(cell).spelling == id_spelling::fraction;
-}
-
 // What a column holds, missing values aside.
 struct profile {
   enum kind : std::uint8_t { other, numbers, words };

@@ -75,6 +75,10 @@ bool is_time(std::string_view cell) {
       std::array{"9999-99-99", "9999/99/99", "99/99/9999", "99.99.9999", "99:99:99"}, matches);
 }
 
+bool is_measure(std::string_view cell) {
+  return is_time(cell) || read_id(cell).spelling == id_spelling::fraction;
+}
+
 bool names_a_total(std::string_view token) {
   if (token.ends_with(':')) token.remove_suffix(1);
   return !token.empty() && token.size() < 2 * word_bytes &&

@@ -23,6 +23,9 @@ bool is_word(std::string_view token);
 // Whether it is a date or a time of day.
 bool is_time(std::string_view cell);
 
+// Whether it is a date, a time or a fraction, which ids seldom are.
+bool is_measure(std::string_view cell);
+
 // Whether it labels a row of sums, as `Total` does.
 bool names_a_total(std::string_view token);
 
