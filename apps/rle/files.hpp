@@ -13,8 +13,8 @@ struct file_options {
   int width = 1;
 };
 
-void encode(const app::common_options& common, const file_options& chosen);
-void decode(const app::common_options& common, const file_options& chosen);
-void info(const app::common_options& common, const file_options& chosen);
+enum class action : std::uint8_t { encode, decode, info };
+
+void process_file(const app::common_options& common, const file_options& chosen, action asked);
 
 }  // namespace skerry::rle

@@ -3,7 +3,6 @@
 #include "rle/compare.hpp"
 #include "rle/files.hpp"
 
-#include <cctype>
 #include <cmath>
 
 namespace skerry::rle {
@@ -74,9 +73,9 @@ void run(int argc, const char* const* argv) {
         {{"rle compare --size 1G --repeat-probability 0.5", "Runs of two letters on average."}}}});
   if (!app::parse(command, argc, argv)) return;
 
-  if (encoding.parsed()) return encode(common, files);
-  if (decoding.parsed()) return decode(common, files);
-  if (describing.parsed()) return info(common, files);
+  if (encoding.parsed()) return process_file(common, files, action::encode);
+  if (decoding.parsed()) return process_file(common, files, action::decode);
+  if (describing.parsed()) return process_file(common, files, action::info);
   if (timing.parsed()) {
     common.quiet = false;  // The table is the result.
     return compare(common, comparing);
