@@ -71,24 +71,20 @@ template std::vector<trial> run_trials(const cpu&, const any_backend&, std::span
 template std::vector<trial> run_trials(const cpu&, const any_backend&, std::span<const double>,
                                        const result&);
 
-void report_trials(app::report& report, const std::vector<trial>& trials) {
-  for (const auto& [backend, method, ms, agrees] : trials) {
-    report["compare"].push_back(
-        {{"backend", backend}, {"method", method}, {"ms", ms}, {"agrees", agrees}});
-  }
-  report["agree"] = std::ranges::all_of(trials, &trial::agrees);
-}
-
-std::string trial_table(const std::vector<trial>& trials, std::size_t bytes) {
+std::string report_trials(app::report& report, const std::vector<trial>& trials,
+                          std::size_t bytes) {
   const auto row = [](const auto&... cells) {
     return fmt::format("{:<8}  {:<11}  {:>9}  {:>8}  {}\n", cells...);
   };
   std::string table = row("back end", "method", "time", "GB/s", "agrees");
   for (const auto& [backend, method, ms, agrees] : trials) {
+    report["compare"].push_back(
+        {{"backend", backend}, {"method", method}, {"ms", ms}, {"agrees", agrees}});
     const double speed = ms > 0 ? static_cast<double>(bytes) / ms / 1e6 : 0;
     table += row(backend, method, app::duration_text(ms), fmt::format("{:.2f}", speed),
                  agrees ? "yes" : "NO");
   }
+  report["agree"] = std::ranges::all_of(trials, &trial::agrees);
   return table;
 }
 

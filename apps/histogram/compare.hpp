@@ -22,9 +22,7 @@ template <sample T>
 std::vector<trial> run_trials(const cpu& host, const any_backend& on, std::span<const T> values,
                               const result& expected);
 
-void report_trials(app::report& report, const std::vector<trial>& trials);
-
-// The trials as a table, for values of so many bytes.
-std::string trial_table(const std::vector<trial>& trials, std::size_t bytes);
+// Adds the trials to the JSON, and returns them as a table. `bytes` is the size of the values.
+std::string report_trials(app::report& report, const std::vector<trial>& trials, std::size_t bytes);
 
 }  // namespace skerry::histogram_app

@@ -11,11 +11,9 @@
 namespace skerry::histogram_app {
 namespace {
 
-std::string count_text(std::uint64_t count) {
-  return app::with_commas(static_cast<std::int64_t>(count));
-}
+using app::with_commas;
 
-// Rounded as little as it takes to tell each from the next.
+// Each edge gets the fewest digits, from six up, that tell it from its neighbours.
 std::vector<std::string> edge_texts(const std::vector<double>& edges) {
   constexpr double longest_whole = 1e15;
   for (int digits = 6;; ++digits) {
@@ -49,7 +47,7 @@ app::bar bar_of(std::string label, const result& found, std::size_t first, std::
   if (found.weights) {
     return {std::move(label), sum(*found.weights), fmt::format("{:.8g}", sum(*found.weights))};
   }
-  return {std::move(label), static_cast<double>(sum(found.counts)), count_text(sum(found.counts))};
+  return {std::move(label), static_cast<double>(sum(found.counts)), with_commas(sum(found.counts))};
 }
 
 std::size_t bins_per_line(const result& found) {
@@ -122,16 +120,16 @@ void report_result(app::report& report, const options& chosen, const result& fou
   report["nan"] = nan;
   report["strategy"] = strategy;
 
-  report.line(chosen.counted == subject::numbers ? "values" : "bytes", count_text(values));
-  if (chosen.counted == subject::letters) report.line("letters", count_text(inside));
+  report.line(chosen.counted == subject::numbers ? "values" : "bytes", with_commas(values));
+  if (chosen.counted == subject::letters) report.line("letters", with_commas(inside));
   if (chosen.counted == subject::numbers) {
     const std::size_t group = bins_per_line(found);
     report.line("bins",
-                count_text(bins.size()) +
-                    (group > 1 ? fmt::format(", drawn {} to a line", count_text(group)) : ""));
-    if (below > 0) report.line("below the bins", count_text(below));
-    if (above > 0) report.line("above the bins", count_text(above));
-    if (nan > 0) report.line("missing or NaN", count_text(nan));
+                with_commas(bins.size()) +
+                    (group > 1 ? fmt::format(", drawn {} to a line", with_commas(group)) : ""));
+    if (below > 0) report.line("below the bins", with_commas(below));
+    if (above > 0) report.line("above the bins", with_commas(above));
+    if (nan > 0) report.line("missing or NaN", with_commas(nan));
   }
   report.line("strategy", strategy);
 }

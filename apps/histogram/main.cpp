@@ -70,7 +70,7 @@ class job {
     }
     report_.print(plot_on_standard_output);
     if (!trials_agree_) throw app::verification_error("the compared methods do not all agree");
-    // Last, so that a run that fails in any way replaces nothing.
+    // The plot is put in place last, so that a run that fails in any way replaces nothing.
     if (plot_) plot_->commit();
   }
 
@@ -154,8 +154,7 @@ class job {
     if (const auto& plain = counter.plain()) difference_ = plain->difference_from(found_);
     if (!chosen_.compare) return;
     const auto trials = run_trials<T>(chosen_.common.host(), backend_, kept.values, found_);
-    report_trials(report_, trials);
-    trial_table_ = trial_table(trials, kept.values.size() * sizeof(T));
+    trial_table_ = report_trials(report_, trials, kept.values.size() * sizeof(T));
     trials_agree_ = std::ranges::all_of(trials, &trial::agrees);
   }
 
