@@ -1,4 +1,4 @@
 skerry_program(
   spmv-chain-mpi
-  SOURCES main.cpp product.cpp share.cpp
+  SOURCES main.cpp share.cpp
   LINK skerry_app_mpi skerry_spmv_chain)

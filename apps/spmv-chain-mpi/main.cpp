@@ -45,29 +45,28 @@ class job {
     const std::vector<std::string> names = share.names;
     const any_backend on =
         backend_ ? *backend_ : app::choose_backend(all_.ranks, chosen_.common, gpu_pays);
-    const auto [result, exchanged] = multiply_shares(on, chosen_, all_, std::move(share));
+    const shared_product<T> result = std::visit(
+        [&](const auto& picked) {
+          return multiply_shares(picked, chosen_, all_, std::move(share));
+        },
+        on);
     const app::rank_costs costs(all_.ranks);
     if (all_.ranks.rank() > 0) return;
 
     app::report report(chosen_.common, on);
-    report_stages(report, names, result.measured.stages);
-    report_result(report, result.y);
-    const bool is_right = !chosen_.common.verify || verify(report, result.y);
-    report_times(report, chosen_, read_ms, result.measured);
-    report_exchanges(report, exchanged);
+    const bool is_right = report_product(report, chosen_, names, read_ms, result, [&] {
+      // To verify, rank 0 reads the whole problem again by itself.
+      options again = chosen_;
+      again.warns = false;
+      const problem<T> whole = load_problem<T>(again, input_files(again));
+      return find_differences<T>(all_.host, whole, {&result.y, 1}).front();
+    });
+    report_exchanges(report, result.exchanged);
     costs.add_to(report);
-    const std::string table = chosen_.explain ? explain_stages(report, result.measured.stages) : "";
+    const std::string table = chosen_.explain ? explain_stages(report, result.stages) : "";
     if (output_ && is_right) detail::write_dense(all_.host, *output_, result.y.borrow());
     print(chosen_, report, table, output_ && output_->is_standard_output());
     if (output_) output_->commit();
-  }
-
-  // Rank 0 takes the whole problem alone.
-  template <scalar T>
-  bool verify(app::report& report, const dense_matrix<T>& y) const {
-    options again = chosen_;
-    again.warns = false;
-    return report_verification(report, all_.host, load_problem<T>(again, input_files(again)), y);
   }
 
   const options& chosen_;

@@ -29,7 +29,7 @@ class share_loader {
   problem<T> load(shared_files& files) && {
     const coo_matrix<T, cpu> x = files.x ? read(files, *files.x) : generate();
     const block_layout rows = shapes_.rows() == shapes_.columns()
-                                  ? block_layout::of_sizes(all_.ranks, last_block_rows_)
+                                  ? block_layout::of_sizes(all_.ranks, result_.rows)
                                   : block_layout::even(all_.ranks.size(), shapes_.columns());
     result_.x = own_rows(x, rows);
     if (files.diagonal) result_.diagonal = own_rows(read_diagonal(*files.diagonal), rows).values;
@@ -100,16 +100,15 @@ class share_loader {
     }
     result_.stages.push_back({place->second});
     result_.names.push_back(shapes_.last_name());
-    last_block_rows_ =
+    result_.rows =
         std::visit([](const auto& csr) { return csr.rows; }, result_.matrices[place->second]);
   }
 
   coo_matrix<T, cpu> read_x(shared_matrix_file& file) {
-    if (const auto declared = file.shape()) shapes_.check_x({file.name(), *declared});
+    if (const auto declared = file.shape()) shapes_.fit_x({file.name(), *declared});
     coo_matrix<T, cpu> x = file.read_share<T>();
     const named_shape found{file.name(), {x.rows, x.columns}};
-    shapes_.check_x(found);
-    const detail::matrix_shape fitted = shapes_.as_columns(found.shape);
+    const detail::matrix_shape fitted = shapes_.fit_x(found);
     if (fitted.columns == 0) throw input_error(file.name(), 0, "there is no column to multiply");
     budget(found, fitted.rows, fitted.columns);
     return x;
@@ -141,7 +140,6 @@ class share_loader {
   vector_budget budget_;
   // The place in the result of each matrix, as it is or transposed.
   std::map<std::pair<std::size_t, bool>, std::size_t> blocks_;
-  index_t last_block_rows_ = 0;
 };
 
 }  // namespace

@@ -49,32 +49,27 @@ class job {
     }();
 
     app::report report(chosen_.common, on);
-    report_stages(report, given.names, result.measured.stages);
-    report_result(report, result.y);
-    const bool is_right =
-        !chosen_.common.verify || report_verification(report, host, given, result.y);
-    report_times(report, chosen_, read_ms, result.measured);
-    if (chosen_.explain) add_table(explain_stages(report, result.measured.stages));
+    const bool is_right = report_product(report, chosen_, given.names, read_ms, result, [&] {
+      return find_differences<T>(host, given, {&result.y, 1}).front();
+    });
+    std::string tables = chosen_.explain ? explain_stages(report, result.stages) : "";
     std::vector<trial> trials;
     if (chosen_.compare) {
       trials = run_trials(on, chosen_, given);
-      add_table(report_trials(report, trials));
+      tables += (tables.empty() ? "" : "\n") + report_trials(report, trials);
     }
     const bool agree = std::ranges::all_of(trials, &trial::agrees);
     if (output_ && is_right && agree) detail::write_dense(host, *output_, result.y.borrow());
-    print(chosen_, report, tables_, output_ && output_->is_standard_output());
+    print(chosen_, report, tables, output_ && output_->is_standard_output());
     if (!agree) throw app::verification_error("a compared engine differs from long double");
-    // Last, so that a run that fails in any way, `--verify` included, replaces nothing.
+    // The output is put in place last, so that a run that fails in any way replaces nothing.
     if (output_) output_->commit();
   }
-
-  void add_table(const std::string& table) { tables_ += (tables_.empty() ? "" : "\n") + table; }
 
   const options& chosen_;
   std::optional<any_backend> backend_;
   std::optional<detail::output_file> output_;
   double started_reading_ms_ = 0;
-  std::string tables_;
 };
 
 }  // namespace

@@ -65,7 +65,7 @@ class problem_loader {
       csr_matrix<double, cpu>& stage = chain.stages[k];
       add_stage({k, chosen_.transposed.contains(k + 1)},
                 {chain.names[k], {stage.rows, stage.columns}});
-      if (k == 0) shapes_.check_x({chain.x_name, {result_.x.rows, 1}});
+      if (k == 0) shapes_.fit_x({chain.x_name, {result_.x.rows, 1}});
       result_.matrices.emplace_back(csr_matrix<T, cpu>{
           stage.rows, stage.columns, std::move(stage.offsets), std::move(stage.column_indices),
           convert<T>(host, std::move(stage.values))});
@@ -75,19 +75,17 @@ class problem_loader {
   void add_stage(stage_source source, const named_shape& stored) {
     shapes_.add_stage(stored, source.transposed);
     result_.stages.push_back(source);
+    result_.rows = shapes_.rows();
     result_.names.push_back(shapes_.last_name());
   }
 
   void read_x(matrix_file& file) {
     if (const auto declared = file.shape()) {
-      const named_shape x{file.name(), *declared};
-      shapes_.check_x(x);
-      const matrix_shape fitted = shapes_.as_columns(x.shape);
-      budget_.add(x, fitted.rows, fitted.columns);
+      const matrix_shape fitted = shapes_.fit_x({file.name(), *declared});
+      budget_.add({file.name(), *declared}, fitted.rows, fitted.columns);
     }
     dense_matrix<T>& x = result_.x = file.read_dense<T>();
-    shapes_.check_x({file.name(), {x.rows, x.columns}});
-    const matrix_shape fitted = shapes_.as_columns({x.rows, x.columns});
+    const matrix_shape fitted = shapes_.fit_x({file.name(), {x.rows, x.columns}});
     if (fitted.columns == 0) throw input_error(file.name(), 0, "there is no column to multiply");
     x.rows = fitted.rows;
     x.columns = fitted.columns;

@@ -41,6 +41,8 @@ struct problem {
   std::vector<stage_source> stages;
   // One for each stage.
   std::vector<std::string> names;
+  // How many rows y has.
+  index_t rows = 0;
   dense_matrix<T> x;
   // E, or empty.
   array<T, cpu> diagonal;

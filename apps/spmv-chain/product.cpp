@@ -17,9 +17,8 @@ product<T> multiply_on(const B& on, const options& chosen, const problem<T>& giv
   const double started_ms = app::elapsed_ms();
   resident_problem<T, B> resident(on, chosen, given);
   chain<T, B> plan(on, resident.stages, chosen.planning);
-  measurements measured{plan.stages(), app::elapsed_ms() - started_ms, {}};
-  measured.apply_ms = resident.time_plan(plan);
-  return {resident.fetch_y(), std::move(measured)};
+  return {plan.stages(), app::elapsed_ms() - started_ms, resident.time_plan(plan),
+          resident.fetch_y()};
 }
 
 template <scalar T>

@@ -10,18 +10,14 @@
 
 namespace skerry::spmv_chain {
 
-struct measurements {
-  std::vector<stage_plan> stages;
-  // With the copy to the back end.
-  double plan_ms = 0;
-  // For each timed product, over all columns. A single product is timed though it is the warm-up.
-  std::vector<double> apply_ms;
-};
-
 template <scalar T>
 struct product {
+  std::vector<stage_plan> stages;
+  // This includes the copy to the back end.
+  double plan_ms = 0;
+  // The time of each product but the warm-up, over all columns. A single product has no warm-up.
+  std::vector<double> apply_ms;
   dense_matrix<T> y;
-  measurements measured;
 };
 
 // Whether `repeat` products end sooner on a GPU, counting its start and the upload.

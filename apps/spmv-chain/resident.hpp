@@ -17,6 +17,7 @@ struct resident_problem {
       : on(target),
         host(chosen.common.host()),
         repeat(chosen.repeat),
+        rows(given.rows),
         diagonal(to_backend(on, given.diagonal)) {
     if constexpr (std::same_as<B, cpu>) {
       stages = borrow_stages(given.matrices, given.stages);
@@ -27,9 +28,6 @@ struct resident_problem {
       }
       stages = borrow_stages(uploaded, given.stages);
     }
-    const chain_stage<T, B>& last = stages.back();
-    rows = std::visit([&](const auto& csr) { return last.transposed ? csr.columns : csr.rows; },
-                      last.matrix);
     for (index_t k = 0; k < given.x.columns; ++k) {
       inputs.push_back(to_backend(on, column_of(given.x, k)));
       outputs.emplace_back(on, rows);
@@ -45,7 +43,7 @@ struct resident_problem {
     return detail::time_runs(on, std::max(repeat - 1, 1), product);
   }
 
-  std::vector<double> time_plan(chain<T, B>& plan) {
+  std::vector<double> time_plan(auto& plan) {
     return time([&](const auto& x, auto& y) { plan.apply(x, y, {.diagonal = diagonal}); });
   }
 
@@ -59,7 +57,7 @@ struct resident_problem {
   B on;
   cpu host;
   int repeat;
-  index_t rows = 0;
+  index_t rows;
   std::vector<any_csr<T, B>> uploaded;
   std::vector<chain_stage<T, B>> stages;
   array<T, B> diagonal;

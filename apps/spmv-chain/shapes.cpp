@@ -48,8 +48,8 @@ matrix_shape chain_shapes::as_columns(matrix_shape x) const {
   return is_row_of(x, columns()) ? matrix_shape{x.columns, 1} : x;
 }
 
-void chain_shapes::check_x(const named_shape& x) const {
-  if (as_columns(x.shape).rows == columns()) return;
+matrix_shape chain_shapes::fit_x(const named_shape& x) const {
+  if (as_columns(x.shape).rows == columns()) return as_columns(x.shape);
   const named_shape& matrix = stages_.front().applied;
   std::string advice;
   if (x.shape.columns == columns()) {

@@ -21,9 +21,10 @@ struct named_shape {
 // A chain as it grows. Whatever does not fit throws `input_error`.
 class chain_shapes {
  public:
-  // `stored` is the matrix before any transposing. The rest need a stage.
+  // `stored` is the matrix before any transposing. Add a stage before calling any other member.
   void add_stage(named_shape stored, bool transposed);
-  void check_x(const named_shape& x) const;
+  // Checks the shape of X, and returns it as `as_columns` does.
+  detail::matrix_shape fit_x(const named_shape& x) const;
   // E is one row or column.
   void check_diagonal(const named_shape& diagonal) const;
 

@@ -43,8 +43,6 @@ std::string first_values(view<const T, cpu> column) {
   return column.size() > shown ? text + ", ..." : text;
 }
 
-}  // namespace
-
 void report_stages(app::report& report, std::span<const std::string> names,
                    std::span<const stage_plan> stages) {
   for (std::size_t k = 0; k < stages.size(); ++k) {
@@ -58,19 +56,6 @@ void report_stages(app::report& report, std::span<const std::string> names,
                             with_commas(stage.columns),
                             app::counted(stage.nonzeros, "nonzero", "nonzeros"), stage.layout));
   }
-}
-
-std::string explain_stages(app::report& report, std::span<const stage_plan> stages) {
-  std::string text;
-  for (std::size_t k = 0; k < stages.size(); ++k) {
-    const stage_plan& stage = stages[k];
-    report["stages"][k]["bytes"] = stage.bytes;
-    report["stages"][k]["reason"] = stage.reason;
-    const std::string moving =
-        stage.bytes == 0 ? "" : fmt::format(", moving {} a product", app::bytes_text(stage.bytes));
-    text += fmt::format("stage {}: {}{}\n  {}\n", k + 1, stage.layout, moving, stage.reason);
-  }
-  return text;
 }
 
 template <scalar T>
@@ -92,18 +77,41 @@ void report_result(app::report& report, const dense_matrix<T>& y) {
   }
 }
 
-void report_times(app::report& report, const options& chosen, double read_ms,
-                  const measurements& measured) {
-  const std::vector<double>& times = measured.apply_ms;
+}  // namespace
+
+template <scalar T>
+bool report_product(app::report& report, const options& chosen, std::span<const std::string> names,
+                    double read_ms, const product<T>& result,
+                    const std::function<std::optional<std::string>()>& find_difference) {
+  report_stages(report, names, result.stages);
+  report_result(report, result.y);
+  const auto difference = chosen.common.verify ? find_difference() : std::nullopt;
+  if (chosen.common.verify) report.verified("a long-double product", difference);
+
+  const std::vector<double>& times = result.apply_ms;
   const double median = detail::median(times);
   const double mean = std::reduce(times.begin(), times.end()) / static_cast<double>(times.size());
-  report["ms"] = {{"read", read_ms}, {"plan", measured.plan_ms}, {"apply", median}, {"mean", mean}};
+  report["ms"] = {{"read", read_ms}, {"plan", result.plan_ms}, {"apply", median}, {"mean", mean}};
   report.line(chosen.generate ? "generate" : "read", duration_text(read_ms));
-  report.line("plan", duration_text(measured.plan_ms));
+  report.line("plan", duration_text(result.plan_ms));
   report.line("product", chosen.repeat == 1
                              ? duration_text(median) + ", with no warm-up"
                              : fmt::format("{} (median of {}; mean {})", duration_text(median),
                                            with_commas(std::ssize(times)), duration_text(mean)));
+  return !difference;
+}
+
+std::string explain_stages(app::report& report, std::span<const stage_plan> stages) {
+  std::string text;
+  for (std::size_t k = 0; k < stages.size(); ++k) {
+    const stage_plan& stage = stages[k];
+    report["stages"][k]["bytes"] = stage.bytes;
+    report["stages"][k]["reason"] = stage.reason;
+    const std::string moving =
+        stage.bytes == 0 ? "" : fmt::format(", moving {} a product", app::bytes_text(stage.bytes));
+    text += fmt::format("stage {}: {}{}\n  {}\n", k + 1, stage.layout, moving, stage.reason);
+  }
+  return text;
 }
 
 void print(const options& chosen, const app::report& report, const std::string& tables,
@@ -114,7 +122,10 @@ void print(const options& chosen, const app::report& report, const std::string& 
   report.print(aside);
 }
 
-#define SPMV_CHAIN_INSTANTIATE(T) template void report_result(app::report&, const dense_matrix<T>&);
+#define SPMV_CHAIN_INSTANTIATE(T)                                                                  \
+  template bool report_product(app::report&, const options&, std::span<const std::string>, double, \
+                               const product<T>&,                                                  \
+                               const std::function<std::optional<std::string>()>&);
 SPMV_CHAIN_FOR_EACH_SCALAR(SPMV_CHAIN_INSTANTIATE)
 
 }  // namespace skerry::spmv_chain

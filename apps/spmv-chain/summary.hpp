@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include <functional>
 #include <span>
 #include <string>
 
@@ -21,31 +22,18 @@ std::string value_text(T value) {
   }
 }
 
-void report_stages(app::report& report, std::span<const std::string> names,
-                   std::span<const stage_plan> stages);
+// Reports the stages, y and the times, and warns if y is not finite. Under `--verify` it calls
+// `find_difference`, and returns false if that finds one.
+template <scalar T>
+bool report_product(app::report& report, const options& chosen, std::span<const std::string> names,
+                    double read_ms, const product<T>& result,
+                    const std::function<std::optional<std::string>()>& find_difference);
 
 // Adds each stage's bytes and reason to its JSON, and returns the same as text.
 std::string explain_stages(app::report& report, std::span<const stage_plan> stages);
 
-// Warns when `y` is not finite.
-template <scalar T>
-void report_result(app::report& report, const dense_matrix<T>& y);
-
-// Returns whether `y` is the product of `given`.
-template <scalar T>
-bool report_verification(app::report& report, const cpu& host, const problem<T>& given,
-                         const dense_matrix<T>& y) {
-  const auto difference = find_differences(host, given, result_list<T>(&y, 1)).front();
-  report.verified("a long-double product", difference);
-  return !difference;
-}
-
-void report_times(app::report& report, const options& chosen, double read_ms,
-                  const measurements& measured);
-
 // Prints the tables and then the report, on standard error if `aside`. The tables were asked for,
-// so
-// `--quiet` keeps them.
+// so `--quiet` keeps them.
 void print(const options& chosen, const app::report& report, const std::string& tables, bool aside);
 
 }  // namespace skerry::spmv_chain
