@@ -204,11 +204,11 @@ std::int64_t copy_metis(const copy_job& job) {
     header = read_metis_header(lines);
     top = top_through(job, header.line);
     text_sequence sequence = body.sequence();
-    const std::int64_t listed =
-        stream_metis_rows(lines, header, job.options, [&](const metis_rows& rows) {
-          sequence.add(std::int64_t(rows.first_vertex) - 1, std::ssize(rows.starts),
-                       [&] { return keep_neighbours(job, header, rows, top.line_end()); });
-        });
+    const auto keep = [&](const metis_rows& rows) {
+      sequence.add(std::int64_t(rows.first_vertex) - 1, std::ssize(rows.starts),
+                   [&] { return keep_neighbours(job, header, rows, top.line_end()); });
+    };
+    const std::int64_t listed = stream_metis_body(lines, header, job.options, {.rows = keep});
     kept_text unlisted;
     for (auto row = listed; row < header.vertices.count; ++row) unlisted.text += top.line_end();
     body.add(unlisted);

@@ -10,7 +10,6 @@
 #include <fmt/core.h>
 
 #include <cmath>
-#include <utility>
 #include <vector>
 
 namespace skerry::detail {

@@ -18,12 +18,6 @@
 namespace skerry::detail {
 namespace {
 
-// One of the two is set.
-struct metis_sink {
-  batch_consumer edges{};
-  std::function<void(const metis_rows&)> rows{};
-};
-
 struct metis_totals {
   std::int64_t rows = 0;
   std::int64_t neighbours = 0;
@@ -169,9 +163,10 @@ void check_totals(const metis_header& header, const metis_totals& totals, const 
   if (totals.weight_imbalance != 0) content.fail(0, "an edge has a different weight at each end");
 }
 
-// Returns the number of rows.
-std::int64_t stream_body(line_reader& lines, const metis_header& header,
-                         const graph_read_options& options, const metis_sink& sink) {
+}  // namespace
+
+std::int64_t stream_metis_body(line_reader& lines, const metis_header& header,
+                               const graph_read_options& options, const metis_sink& sink) {
   const input& content = lines.content();
   check_allowed(header.vertices, options.allowed_ids, content, header.line);
   const bool weighted = options.weight.has_value();
@@ -185,8 +180,6 @@ std::int64_t stream_body(line_reader& lines, const metis_header& header,
   check_totals(header, totals, content);
   return totals.rows;
 }
-
-}  // namespace
 
 // `n m [fmt [ncon]]`, where fmt's digits switch on vertex sizes, vertex weights and edge weights.
 metis_header read_metis_header(line_reader& lines) {
@@ -221,17 +214,11 @@ metis_header read_metis_header(line_reader& lines) {
           .edge_weights = format % 10 == 1};
 }
 
-std::int64_t stream_metis_rows(line_reader& lines, const metis_header& header,
-                               const graph_read_options& options,
-                               const std::function<void(const metis_rows&)>& consume) {
-  return stream_body(lines, header, options, {.rows = consume});
-}
-
 graph_file_summary stream_metis(line_reader& lines, const graph_read_options& options,
                                 const batch_consumer& consume) {
   const input& content = lines.content();
   const metis_header header = read_metis_header(lines);
-  const std::int64_t rows = stream_body(
+  const std::int64_t rows = stream_metis_body(
       lines, header, options.with_weight_found(header.edge_weights), {.edges = consume});
   if (const std::int64_t missing = header.vertices.count - rows; missing > 0) {
     warn(options, content, header.line,

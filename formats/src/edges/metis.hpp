@@ -30,10 +30,14 @@ struct metis_rows {
   std::span<const double> weights;
 };
 
-// Reads what follows the header, calls `consume` from several threads at once, and returns the
-// number of rows.
-std::int64_t stream_metis_rows(line_reader& lines, const metis_header& header,
-                               const graph_read_options& options,
-                               const std::function<void(const metis_rows&)>& consume);
+// Where the body goes. One of the two is set, and is called from several threads at once.
+struct metis_sink {
+  batch_consumer edges{};
+  std::function<void(const metis_rows&)> rows{};
+};
+
+// Reads what follows the header, and returns the number of rows.
+std::int64_t stream_metis_body(line_reader& lines, const metis_header& header,
+                               const graph_read_options& options, const metis_sink& sink);
 
 }  // namespace skerry::detail

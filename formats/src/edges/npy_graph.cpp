@@ -150,9 +150,8 @@ graph_file_summary stream_npy_graph(line_reader& lines, const graph_read_options
     });
     if (content.share().pause) content.share().pause();
   });
-  const npy_header& header = graph.header();
   graph_file_summary summary;
-  summary.edges = header.rows;
+  summary.edges = graph.header().rows;
   summary.missing_weights = missing;
   return summary;
 }

@@ -1,7 +1,6 @@
 #include "matrices/market_matrix.hpp"
 
 #include "matrices/market_entries.hpp"
-#include "matrices/shared_symmetry.hpp"
 #include "matrices/symmetry.hpp"
 #include "matrices/values.hpp"
 #include "strings/tokens.hpp"
@@ -15,8 +14,8 @@
 namespace skerry::detail {
 namespace {
 
-// Whether the rest of the file is known to be long enough for the entries that it promises.
-bool can_keep_promise(input& content, const market_header& header) {
+// Whether the rest of the file is known to be long enough for the entries that it declares.
+bool has_room_for_entries(input& content, const market_header& header) {
   const std::uint64_t shortest_line = header.is_array || header.is_vector ? 2 : 4;
   const auto offset = content.offset_in_file();
   return offset &&
@@ -119,22 +118,23 @@ coo_matrix<T, cpu> read_market_matrix(line_reader& lines, const market_header& h
   input& content = lines.content();
   entry_collector<T> collector(host, header);
   const file_share& share = content.share();
-  if (can_keep_promise(content, header)) {
+  if (has_room_for_entries(content, header)) {
     // Lines differ in length, so a share may well have more than its part of the entries.
     collector.reserve(std::min(header.entries, 2 * header.entries / share.readers));
   }
 
   entry_lines lines_of_entries;
-  const auto contradiction = [&]() -> std::optional<input_error> {
-    if (!header.is_mirrored()) return std::nullopt;
+  // Fails for the first entry that goes against the symmetry, if it comes before `line`.
+  const auto check_symmetry_before = [&](std::int64_t line) {
+    if (!header.is_mirrored()) return;
     const coo_view<T, cpu> stored = collector.stored();
-    std::optional<input_error> own;
-    if (const auto fault = first_contradiction(host, header.symmetry, stored)) {
-      own.emplace(content.name(), lines_of_entries.line_of(fault->entry), fault->cause);
+    file_tally fault;
+    if (const auto own = first_contradiction(host, header.symmetry, stored)) {
+      fault = {1, lines_of_entries.line_of(own->entry), own->cause};
     }
-    if (share.readers == 1) return own;
-    return first_shared_contradiction(host, content, header.symmetry, stored.row_indices,
-                                      stored.column_indices, lines_of_entries, own);
+    pool_contradictions(host, share, header.symmetry, stored.row_indices, stored.column_indices,
+                        lines_of_entries, fault);
+    if (fault.count > 0 && fault.first_line < line) content.fail(fault.first_line, fault.example);
   };
   try {
     stream_entries<T>(lines, header, options,
@@ -142,11 +142,10 @@ coo_matrix<T, cpu> read_market_matrix(line_reader& lines, const market_header& h
                        .take = [&](const entry_batch<T>& batch) { collector.take(batch); },
                        .lines = header.is_mirrored() ? &lines_of_entries : nullptr});
   } catch (const input_error& later_fault) {
-    const auto fault = contradiction();
-    if (fault && fault->line() < later_fault.line()) content.fail(fault->line(), fault->cause());
+    check_symmetry_before(later_fault.line());
     throw;
   }
-  if (const auto fault = contradiction()) content.fail(fault->line(), fault->cause());
+  check_symmetry_before(INT64_MAX);
   if (header.symmetry == market_symmetry::hermitian) {
     warn_of_complex_diagonal(options, content, lines_of_entries, collector.stored());
   }

@@ -98,10 +98,8 @@ matrix_file::~matrix_file() = default;
 const std::string& matrix_file::name() const { return state_->content.name(); }
 
 matrix_kind matrix_file::kind() const {
-  constexpr std::array<std::string_view, 4> fields{"real", "integer", "complex", "pattern"};
   if (const auto& market = state_->market) {
-    return {market->is_array, fields[static_cast<std::size_t>(market->field)],
-            name_of(market->symmetry)};
+    return {market->is_array, name_of(market->field), name_of(market->symmetry)};
   }
   if (!state_->npy || state_->npy->kind == 'f') return {};
   return {.field = is_complex() ? "complex" : "integer"};

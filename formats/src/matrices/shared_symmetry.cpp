@@ -1,5 +1,4 @@
-#include "matrices/shared_symmetry.hpp"
-
+// Checks the symmetry of a Matrix Market file whose entries several readers hold.
 #include "matrices/symmetry.hpp"
 #include "text/shared_body.hpp"
 
@@ -63,23 +62,16 @@ file_tally first_mirrored(const cpu& host, market_symmetry symmetry,
 
 }  // namespace
 
-std::optional<input_error> first_shared_contradiction(const cpu& host, const input& content,
-                                                      market_symmetry symmetry,
-                                                      view<const index_t, cpu> rows,
-                                                      view<const index_t, cpu> columns,
-                                                      const entry_lines& lines,
-                                                      const std::optional<input_error>& own) {
-  const file_share& share = content.share();
-  file_tally faults;
-  if (uses_both_triangles(share, rows, columns)) {
-    faults = first_mirrored(host, symmetry, bring_pairs_together(share, rows, columns, lines));
+void pool_contradictions(const cpu& host, const file_share& share, market_symmetry symmetry,
+                         view<const index_t, cpu> rows, view<const index_t, cpu> columns,
+                         const entry_lines& lines, file_tally& fault) {
+  if (share.readers > 1 && uses_both_triangles(share, rows, columns)) {
+    const file_tally between =
+        first_mirrored(host, symmetry, bring_pairs_together(share, rows, columns, lines));
+    if (between.count > 0 && (fault.count == 0 || between.first_line <= fault.first_line))
+      fault = between;
   }
-  if (own && (faults.count == 0 || own->line() < faults.first_line)) {
-    faults = {1, own->line(), own->cause()};
-  }
-  pool(share, faults);
-  if (faults.count == 0) return std::nullopt;
-  return input_error(content.name(), faults.first_line, faults.example);
+  pool(share, fault);
 }
 
 }  // namespace skerry::detail
