@@ -116,10 +116,9 @@ class chain {
 
   /// Overwrites `y` with the product. It may start where `x` does, but not overlap it otherwise.
   /// Allocates nothing and, on a `gpu`, does not wait. Skerry's engines give the same bits on every
-  /// run on one back end. Throws `input_error` for a wrong size or an overlap.
-  void apply(view<const T, B> x, view<T, B> y);
-  /// The same with more terms. A diagonal on a chain that is not square is an `input_error`.
-  void apply(view<const T, B> x, view<T, B> y, const chain_terms<T, B>& terms);
+  /// run on one back end. Throws `input_error` for a wrong size, an overlap, or a diagonal on a
+  /// chain that is not square.
+  void apply(view<const T, B> x, view<T, B> y, const chain_terms<T, B>& terms = {});
 
   /// Takes in the values that the borrowed matrices hold now: call it after overwriting any, and
   /// before the next product. Waits. Returns whether the plan was kept, as it is unless a

@@ -2,11 +2,9 @@
 #pragma once
 
 #include "backend/portable.hpp"
+#include "backend/primitives.hpp"
 #ifdef __CUDACC__
-#include "backend/gpu_primitives.hpp"
 #include "backend/gpu_warps.cuh"
-#else
-#include "backend/cpu_primitives.hpp"
 #endif
 
 #include <bit>

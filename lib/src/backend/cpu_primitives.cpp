@@ -1,4 +1,4 @@
-#include "backend/cpu_primitives.hpp"
+#include "backend/primitives.hpp"
 
 #include "backend/cpu_loops.hpp"
 

@@ -1,4 +1,4 @@
-#include "backend/gpu_primitives.hpp"
+#include "backend/primitives.hpp"
 
 #include "backend/gpu_state.hpp"
 

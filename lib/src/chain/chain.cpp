@@ -46,13 +46,6 @@ void check_size(const char* vector, std::size_t size, index_t wanted, const char
                     " items, but the chain has " + std::to_string(wanted) + " " + dimension);
 }
 
-template <class T, backend B>
-bool overlap(view<const T, B> a, view<const T, B> b) {
-  const std::less<const T*> before;
-  return !a.empty() && !b.empty() && before(a.data(), b.data() + b.size()) &&
-         before(b.data(), a.data() + a.size());
-}
-
 template <scalar T, backend B>
 void check_vectors(index_t rows, index_t columns, view<const T, B> x, view<const T, B> y,
                    view<const T, B> diagonal) {
@@ -85,7 +78,7 @@ struct chain<T, B>::plan {
     } catch (const out_of_memory&) {
       if (options.engine != chain_engine::automatic) throw;
       choose_steps_with({.engine = chain_engine::csr});
-      for (stage_plan& told : summaries) told.reason = "there is no memory for another layout";
+      for (stage_plan& each : summaries) each.reason = "there is no memory for another layout";
     }
   }
 
@@ -93,10 +86,10 @@ struct chain<T, B>::plan {
     steps.clear();
     between = {};
     std::vector<step_pointer> chosen;
-    std::vector<stage_plan> told;
+    std::vector<stage_plan> described;
     std::array<index_t, 2> sizes{};
-    while (told.size() < operands.size()) {
-      const auto left = std::span(operands).subspan(told.size());
+    while (described.size() < operands.size()) {
+      const auto left = std::span(operands).subspan(described.size());
       if (!chosen.empty()) {
         index_t& size = sizes[(chosen.size() - 1) % 2];
         size = std::max(size, left.front().columns());
@@ -105,9 +98,9 @@ struct chain<T, B>::plan {
       if (!step)
         step = std::make_shared<detail::step<T, B>>(detail::choose_step<T, B>(on, left, wanted));
       for (std::size_t i = 0; i < step->stages; ++i) {
-        told.push_back({left[i].rows(), left[i].columns(), left[i].given.entries, step->layout(),
-                        i == 0 ? step->bytes : 0,
-                        i == 0 ? step->reason : "it runs as one with the stage before"});
+        described.push_back({left[i].rows(), left[i].columns(), left[i].given.entries,
+                             step->layout(), i == 0 ? step->bytes : 0,
+                             i == 0 ? step->reason : "it runs as one with the stage before"});
       }
       chosen.push_back(std::move(step));
     }
@@ -115,7 +108,7 @@ struct chain<T, B>::plan {
       sizes[0] = operands.front().columns();
     between = {array<T, B>(on, sizes[0]), array<T, B>(on, sizes[1])};
     steps = std::move(chosen);
-    summaries = std::move(told);
+    summaries = std::move(described);
   }
 
   // An earlier step with the stages that `left` begins with, so that a power of a matrix keeps one
@@ -171,11 +164,6 @@ index_t chain<T, B>::columns() const noexcept {
 template <scalar T, backend B>
 const std::vector<stage_plan>& chain<T, B>::stages() const noexcept {
   return plan_->summaries;
-}
-
-template <scalar T, backend B>
-void chain<T, B>::apply(view<const T, B> x, view<T, B> y) {
-  apply(x, y, {});
 }
 
 template <scalar T, backend B>

@@ -12,30 +12,24 @@ namespace skerry {
 namespace detail {
 namespace {
 
-// Collective. One plan that stands for those of all the ranks.
+// Collective. Sums the plans of all ranks, and takes the layout and the reason of the largest.
 stage_plan whole_plan(const communicator& ranks, const stage_plan& near, const stage_plan& far,
                       index_t rows, index_t columns) {
   const stage_plan& larger = far.nonzeros > near.nonzeros ? far : near;
   const auto sizes = one_from_each(ranks, larger.nonzeros);
-  const auto teller = static_cast<int>(std::ranges::max_element(sizes) - sizes.begin());
+  const auto largest_rank = static_cast<int>(std::ranges::max_element(sizes) - sizes.begin());
   return {rows,
           columns,
           total(ranks, near.nonzeros + far.nonzeros),
-          broadcast(ranks, teller, larger.layout),
+          broadcast(ranks, largest_rank, larger.layout),
           total(ranks, near.bytes + (far.nonzeros > 0 ? far.bytes : 0)),
-          broadcast(ranks, teller, larger.reason)};
+          broadcast(ranks, largest_rank, larger.reason)};
 }
 
 void check_size(const char* name, std::size_t size, index_t wanted, int rank) {
   if (std::cmp_equal(size, wanted)) return;
   throw input_error(std::string(name) + " has " + std::to_string(size) + " items on rank " +
                     std::to_string(rank) + ", which holds " + std::to_string(wanted));
-}
-
-template <class T, backend B>
-bool overlap(view<const T, B> a, view<const T, B> b) {
-  return !a.empty() && !b.empty() && std::less{}(a.data(), b.data() + b.size()) &&
-         std::less{}(b.data(), a.data() + a.size());
 }
 
 }  // namespace

@@ -1,7 +1,7 @@
 #include "distributed/split_block.hpp"
 
-#include "backend/cpu_primitives.hpp"
 #include "backend/portable.hpp"
+#include "backend/primitives.hpp"
 #include "backend/scalar.hpp"
 #include "matrix/pattern.hpp"
 

@@ -1,5 +1,7 @@
 #include "histogram/slots_cpu.hpp"
 
+#include "backend/cpu_vectors.hpp"
+
 namespace skerry::detail {
 namespace {
 
@@ -58,22 +60,11 @@ void find_by_method(const slot_finder<T> finder, const T* values, int count,
   }
 }
 
-#ifdef __x86_64__
-template <sample T>
-[[gnu::target("avx2"), gnu::flatten]] void find_with_avx2(const slot_finder<T>& finder,
-                                                          const T* values, int count, int* slots) {
-  find_by_method(finder, values, count, slots);
-}
-#endif
-
 }  // namespace
 
 template <sample T>
 void find_slots(const slot_finder<T>& finder, const T* values, int count, int* slots) {
-#ifdef __x86_64__
-  if (__builtin_cpu_supports("avx2")) return find_with_avx2(finder, values, count, slots);
-#endif
-  find_by_method(finder, values, count, slots);
+  vectorised([&] { find_by_method(finder, values, count, slots); });
 }
 
 #define SKERRY_INSTANTIATE(T) template void find_slots(const slot_finder<T>&, const T*, int, int*);

@@ -2,8 +2,8 @@
 // equal keys.
 #pragma once
 
-#include "backend/gpu_primitives.hpp"
 #include "backend/portable.hpp"
+#include "backend/primitives.hpp"
 #include "backend/scalar.hpp"
 #include "matrix/compressed.hpp"
 

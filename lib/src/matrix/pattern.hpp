@@ -4,6 +4,8 @@
 #include <skerry/graph.hpp>
 #include <skerry/matrix.hpp>
 
+#include <functional>
+
 namespace skerry::detail {
 
 template <backend B, offset Offset>
@@ -26,6 +28,13 @@ csr_pattern<B, Offset> pattern_of(csr_view<T, B, Offset> matrix) {
 template <backend B, offset Offset>
 csr_pattern<B, Offset> pattern_of(csr_graph_view<B, Offset> graph) {
   return {graph.vertices, graph.vertices, graph.offsets, graph.neighbours};
+}
+
+// Whether two views share any memory.
+template <class T, backend B>
+bool overlap(view<const T, B> a, view<const T, B> b) {
+  return !a.empty() && !b.empty() && std::less{}(a.data(), b.data() + b.size()) &&
+         std::less{}(b.data(), a.data() + a.size());
 }
 
 // The checks throw `input_error`, naming the first fault. Those that take a back end wait.

@@ -1,9 +1,9 @@
 // Decoding on the device. Work is dealt by output, a tile to a warp, so it is even whatever the
 // lengths: the warp marks where runs start in its tile, and an item's run is then a count of bits.
 #include "backend/gpu_packets.cuh"
-#include "backend/gpu_primitives.hpp"
 #include "backend/gpu_warps.cuh"
 #include "backend/portable.hpp"
+#include "backend/primitives.hpp"
 #include "rle/steps.hpp"
 
 namespace skerry::detail {
