@@ -17,6 +17,7 @@ dependencies:
   - cli11
   - fmt
   - libarchive
+  - libparquet >=21
   - zstd
   - libboost-devel
   - nlohmann_json
@@ -30,9 +31,11 @@ dependencies:
   - python >=3.11
   - scipy >=1.12
   # The tests and the benchmarks.
+  - python-duckdb
   - eigen
   - gmock
   - gtest
+  - pandas
   - polars
   - pyarrow
   - pytest

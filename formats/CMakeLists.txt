@@ -28,7 +28,7 @@ skerry_formats_layer(
   bytes
   BELOW strings
   LINK skerry_backend Threads::Threads ZLIB::ZLIB
-  SOURCES byte_stream.cpp gzip.cpp input.cpp input_file.cpp signatures.cpp stored_bytes.cpp)
+  SOURCES byte_stream.cpp folders.cpp gzip.cpp input.cpp input_file.cpp signatures.cpp stored_bytes.cpp)
 skerry_formats_layer(
   text
   BELOW bytes
@@ -36,18 +36,24 @@ skerry_formats_layer(
 skerry_formats_layer(
   output
   BELOW bytes
-  SOURCES output_file.cpp output_rules.cpp plot.cpp replacement.cpp scratch_file.cpp temporary_name.cpp text_blocks.cpp
-          update_lock.cpp)
+  SOURCES compression.cpp output_file.cpp output_rules.cpp plot.cpp replacement.cpp scratch_file.cpp
+          temporary_name.cpp text_blocks.cpp update_lock.cpp)
 skerry_formats_layer(
   rle_files
   BELOW output
   LINK skerry_rle
   SOURCES decode.cpp encode.cpp layout.cpp rle_file.cpp run_coder.cpp stream.cpp)
 skerry_formats_layer(
+  columnar
+  BELOW strings
+  LINK skerry_backend ${CMAKE_DL_LIBS}
+  SOURCES column.cpp column_builder.cpp module.cpp spelling.cpp stream_source.cpp)
+skerry_formats_layer(
   tables
-  BELOW text output
-  SOURCES cells.cpp head.cpp header.cpp id_cells.cpp id_text.cpp layout.cpp records.cpp row_scanner.cpp
-          shapes.cpp table_writer.cpp)
+  BELOW text output columnar
+  SOURCES cells.cpp head.cpp header.cpp id_cells.cpp id_text.cpp id_types.cpp json_lines.cpp layout.cpp parts.cpp
+          records.cpp row_scanner.cpp shapes.cpp slice_parser.cpp table_names.cpp table_writer.cpp
+          typed_scan.cpp typed_table.cpp)
 skerry_formats_layer(
   matrices
   BELOW text output
@@ -72,11 +78,27 @@ skerry_formats_layer(
 skerry_formats_layer(
   labels
   BELOW edges
-  SOURCES label_file.cpp node_file.cpp)
+  SOURCES label_file.cpp node_file.cpp record_file.cpp)
 skerry_formats_layer(
   copy
-  BELOW edges
-  SOURCES copy_job.cpp declared_copy.cpp edge_list_copy.cpp edge_list_head.cpp graph_copy.cpp spooled_file.cpp)
+  BELOW labels
+  SOURCES copy_job.cpp declared_copy.cpp edge_list_copy.cpp edge_list_head.cpp graph_copy.cpp row_copy.cpp
+          spooled_file.cpp table_copy.cpp)
+
+target_compile_definitions(skerry_columnar PRIVATE SKERRY_ARROW_MODULE="${skerry_module_folder}/arrow.so")
+if(TARGET skerry_arrow_libraries)
+  add_library(skerry_arrow MODULE arrow_module/read.cpp arrow_module/write.cpp)
+  skerry_configure(skerry_arrow)
+  target_include_directories(skerry_arrow PRIVATE include src)
+  target_link_libraries(skerry_arrow PRIVATE skerry_arrow_libraries)
+  set_target_properties(
+    skerry_arrow
+    PROPERTIES PREFIX ""
+               OUTPUT_NAME arrow
+               CXX_VISIBILITY_PRESET hidden
+               BUILD_RPATH $ORIGIN
+               LIBRARY_OUTPUT_DIRECTORY ${skerry_module_output})
+endif()
 
 # What the tests of these layers compile with.
 add_library(skerry_formats_internals INTERFACE)
@@ -87,6 +109,7 @@ add_library(skerry_decompressors INTERFACE)
 target_compile_definitions(skerry_decompressors INTERFACE SKERRY_HAS_LIBARCHIVE=$<BOOL:${LibArchive_FOUND}>
                                                           SKERRY_HAS_ZSTD=$<BOOL:${SKERRY_HAS_ZSTD}>)
 target_link_libraries(skerry_bytes PRIVATE skerry_decompressors)
+target_link_libraries(skerry_output PRIVATE skerry_decompressors)
 if(LibArchive_FOUND)
   target_sources(skerry_bytes PRIVATE src/bytes/archive.cpp)
   target_link_libraries(skerry_decompressors INTERFACE LibArchive::LibArchive)

@@ -1,7 +1,12 @@
+set(sources
+    arrays.cpp backend_costs.cpp component_tables.cpp earlier.cpp forest_builder.cpp held_edges.cpp input.cpp
+    input_files.cpp job.cpp largest.cpp links.cpp local_sink.cpp many_files.cpp outputs.cpp parameters.cpp probe.cpp
+    record_links.cpp request.cpp)
+list(TRANSFORM sources PREPEND src/)
 skerry_library(
   jobs
-  SOURCES src/arrays.cpp src/backend_costs.cpp src/earlier.cpp src/forest_builder.cpp src/held_edges.cpp src/input.cpp src/job.cpp
-          src/largest.cpp src/links.cpp src/local_sink.cpp src/outputs.cpp src/parameters.cpp src/probe.cpp src/request.cpp
-  PUBLIC skerry_copy skerry_labels skerry_components skerry_graph
+  SOURCES ${sources}
+  GPU src/strengths.cu
+  PUBLIC skerry_copy skerry_components skerry_graph
   PRIVATE skerry_internals)
 target_include_directories(skerry_jobs PUBLIC include)

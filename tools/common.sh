@@ -66,4 +66,4 @@ python_with() {
 python_with_peers() { python_with pyarrow scipy.io._fast_matrix_market "$@"; }
 
 # Prints a Python that can build the Python package and run all its tests.
-python_for_tests() { python_with_peers nanobind polars pytest; }
+python_for_tests() { python_with_peers nanobind polars pandas duckdb pytest; }

@@ -52,12 +52,20 @@ CLI::Option* add_file(CLI::App& command, const std::string& flag, std::optional<
 
 // Returns those that need the ids, weights or lines of files.
 std::vector<CLI::Option*> add_job_flags(CLI::App& command, options& chosen) {
-  const std::string writing = "What to write";
+  const std::string writing =
+      "What to write, as .csv, .tsv, .parquet, .arrow or .jsonl; text may end in .gz or .zst";
   const std::string records = "Weights, records and updates";
   add_file(command, "--labels", chosen.request.labels,
-           "CSV of vertex,component in id order; a component is its smallest id")
+           "A table of vertex,component in id order; a component is its smallest id")
       ->group(writing);
-  add_file(command, "--sizes", chosen.request.sizes, "CSV of size,count, the largest size first")
+  add_file(command, "--components", chosen.request.components,
+           "A row for each component, the largest first; with --weight, its edges too")
+      ->group(writing);
+  add_file(command, "--duplicates", chosen.request.duplicates,
+           "vertex,survivor for each vertex that is not its component's name")
+      ->group(writing);
+  add_file(command, "--sizes", chosen.request.sizes,
+           "A table of size,count, the largest size first")
       ->group(writing);
   add_file(command, "--plot", chosen.request.plot, "The sizes as SVG, with logarithmic axes")
       ->type_name("FILE.svg")
@@ -69,8 +77,11 @@ std::vector<CLI::Option*> add_job_flags(CLI::App& command, options& chosen) {
       add_file(command, "--largest", chosen.request.largest,
                "The largest component's edges, in the input's own form and order")
           ->group(writing),
+      add_file(command, "--annotate", chosen.request.annotate,
+               "The records of --nodes or --id, with component and component_size added")
+          ->group(writing),
       add_file(command, "--forest", chosen.request.forest,
-               "CSV of a spanning forest, which prefers heavier edges, then earlier ones")
+               "A spanning forest, which prefers heavier edges, then earlier ones")
           ->group(writing),
       command
           .add_option("--why", chosen.request.why,
@@ -92,6 +103,24 @@ std::vector<CLI::Option*> add_job_flags(CLI::App& command, options& chosen) {
               "Keep edges that weigh T or more; each T gives a column of labels")
           ->type_name("T[,T...]")
           ->group(records),
+      command
+          .add_flag("--at-most", chosen.request.at_most,
+                    "Weights are distances: keep edges of T or less, and prefer lighter ones")
+          ->group(records),
+      command
+          .add_option("--id", chosen.request.id, "The column of ids, for --link-by or in --nodes")
+          ->type_name("COL")
+          ->group(records),
+      command
+          .add_option("--link-by", chosen.request.link_by,
+                      "Each row is a record; link those that share a value in one of these columns")
+          ->delimiter(',')
+          ->allow_extra_args(false)
+          ->type_name("COL[,COL...]")
+          ->group(records),
+      app::add_number(command, "--max-group", chosen.request.max_group,
+                      "A value that more than N records share links nothing", 1)
+          ->group(records),
       add_file(command, "--nodes", chosen.request.nodes,
                "A table of ids that count even with no edge")
           ->group(records),
@@ -100,7 +129,7 @@ std::vector<CLI::Option*> add_job_flags(CLI::App& command, options& chosen) {
           ->type_name("LABELS")
           ->group(records),
       add_file(command, "--merges", chosen.request.merges,
-               "Write CSV of old,new for its components that changed name")
+               "Write old,new for its components that changed name")
           ->group(records),
   };
 }
@@ -109,7 +138,7 @@ void add_flags(CLI::App& command, options& chosen) {
   constexpr int most_repeats = 1'000'000;
   command
       .add_option("FILE", chosen.request.files,
-                  "Graph files, read as one graph; - is standard input")
+                  "Graph files or folders of them, read as one graph; - is standard input")
       ->type_name("");
   CLI::Option* vertices =
       app::add_number(command, "--vertices", chosen.request.vertices,
@@ -157,8 +186,10 @@ void add_examples(CLI::App& command) {
        {"ccomp monday.csv tuesday.csv --labels groups.csv", "Give each id its component."},
        {"ccomp web.txt --sizes sizes.csv --plot sizes.svg", "Tabulate and draw the sizes."},
        {"ccomp web.txt --largest giant.txt", "Keep the largest component."},
-       {"ccomp pairs.csv --weight score --threshold 0.9 --nodes records.csv --labels groups.csv",
+       {"ccomp pairs/ --weight score --threshold 0.9 --nodes people.parquet --annotate out.parquet",
         "Give each record its cluster."},
+       {"ccomp people.csv --id id --link-by email,phone --max-group 50 --duplicates drop.csv",
+        "List the records that repeat another."},
        {"ccomp pairs.csv --weight score --why r17 r42", "See why two records are linked."},
        {"ccomp today.csv --previous groups.csv --labels groups.csv --merges merges.csv",
         "Add new pairs to earlier labels."},
@@ -167,7 +198,8 @@ void add_examples(CLI::App& command) {
 }
 
 void adapt_to_ranks(CLI::App& command, options& chosen) {
-  app::adapt_to_ranks(command, {"--algorithm", "--forest", "--gpu-memory", "--largest", "--merges",
+  app::adapt_to_ranks(command, {"--algorithm", "--annotate", "--components", "--forest",
+                                "--gpu-memory", "--largest", "--link-by", "--max-group", "--merges",
                                 "--previous", "--repeat", "--why"});
   command
       .add_option_function<std::string>(
@@ -183,6 +215,7 @@ void adapt_to_ranks(CLI::App& command, options& chosen) {
       command,
       {{"mpirun -n 16 ccomp-mpi web.txt --labels groups.csv", "Split a file by byte ranges."},
        {"mpirun -n 8 ccomp-mpi part-*.csv.gz --weight score --threshold 0.9", "Deal out shards."},
+       {"mpirun -n 8 ccomp-mpi pairs/ --labels groups.parquet/", "Write a part from each rank."},
        {"mpirun -n 4 ccomp-mpi --generate clusters:22 --verify", "Check with Boost.Graph."}});
 }
 
@@ -208,7 +241,6 @@ void check(const options& chosen, const std::string& app) {
                           ? "give files or --generate, not both"
                           : "give a graph file, or --generate SPEC; see " + app + " --help");
   }
-  check_request(chosen.request);
   try {
     if (chosen.generate) datasets::parse_graph_spec(*chosen.generate);
   } catch (const input_error& failure) {
@@ -230,8 +262,8 @@ void check_input(const options& chosen, const components_result& read) {
 std::optional<options> parse_options(int argc, const char* const* argv, app::processes form) {
   CLI::App command(
       "Finds the connected components of a graph, direction ignored. It reads edge lists (SNAP,\n"
-      "KONECT, CSV, TSV), Matrix Market, METIS, DIMACS, SIF and adjacency lists, compressed or "
-      "not.",
+      "KONECT, CSV, TSV, Parquet, Arrow, JSON lines), Matrix Market, METIS, DIMACS, SIF and\n"
+      "adjacency lists, compressed or not.",
       "ccomp");
   options chosen;
   add_flags(command, chosen);

@@ -76,10 +76,12 @@ void add_counts(Object& json, const std::vector<size_count>& sizes) {
   json["singletons"] = singletons_of(sizes);
 }
 
-void report_thresholds(app::report& report, const std::vector<double>& thresholds,
+void report_thresholds(app::report& report, const components_request& request,
                        const std::vector<std::vector<size_count>>& partitions) {
   constexpr std::string_view row = "{:>9}  {:>13}  {:>13}  {:>13}";
-  report.line("thresholds", fmt::format(row, "at least", "components", "largest", "singletons"));
+  const std::vector<double>& thresholds = request.thresholds;
+  report.line("thresholds", fmt::format(row, request.at_most ? "at most" : "at least", "components",
+                                        "largest", "singletons"));
   for (std::size_t i = 0; i < thresholds.size(); ++i) {
     const auto& sizes = partitions[i];
     report.line("", fmt::format(row, fmt::format("{}", thresholds[i]),
@@ -88,9 +90,9 @@ void report_thresholds(app::report& report, const std::vector<double>& threshold
   }
 }
 
-void report_components(app::report& report, std::int64_t edges,
-                       const std::vector<double>& thresholds,
+void report_components(app::report& report, std::int64_t edges, const components_request& request,
                        const std::vector<std::vector<size_count>>& partitions) {
+  const std::vector<double>& thresholds = request.thresholds;
   const std::vector<size_count>& sizes = partitions.front();
   const auto [vertices, components] = totals_of(sizes);
   const std::int64_t largest = largest_of(sizes);
@@ -107,8 +109,10 @@ void report_components(app::report& report, std::int64_t edges,
 
   report.line("vertices", with_commas(vertices));
   report.line("edges", with_commas(edges));
-  if (thresholds.size() > 1) return report_thresholds(report, thresholds, partitions);
-  if (!thresholds.empty()) report.line("threshold", fmt::format("{}", thresholds.front()));
+  if (thresholds.size() > 1) return report_thresholds(report, request, partitions);
+  if (!thresholds.empty())
+    report.line("threshold",
+                fmt::format("{}{}", thresholds.front(), request.at_most ? " at most" : ""));
   report.line("components", with_commas(components));
   if (components == 0) return;
   report.line("largest", fmt::format("{} ({})", counted(largest, "vertex", "vertices"),
@@ -133,13 +137,38 @@ void report_reading(app::report& report, const graph_reading& reading, bool bipa
     text = fmt::format("columns {} and {}, split at {}, {}", reading.columns[0], reading.columns[1],
                        separator_name(reading.separator),
                        reading.header ? "under a header" : "with no header");
+  } else if (reading.header) {
+    json["columns"] = reading.columns;
+    text += fmt::format(", columns {} and {}", reading.columns[0], reading.columns[1]);
   }
   report.line("read as", text + (bipartite ? "; two sets of ids" : ""));
 }
 
-bool is_lighter(double a, double b) { return std::isnan(a) ? !std::isnan(b) : a < b; }
+void report_shared_values(app::report& report, const components_request& request,
+                          const components_result& found) {
+  report["shared_values"] = nlohmann::ordered_json::array();
+  report["ignored_values"] = found.ignored_values;
+  const char* label = "most shared";
+  for (const auto& [column, value, records] : found.shared_values) {
+    const bool links = records <= request.max_group.value_or(records);
+    report["shared_values"].push_back(
+        {{"column", column}, {"value", value}, {"records", records}, {"links", links}});
+    constexpr std::size_t longest_shown = 60;
+    report.line(
+        std::exchange(label, ""),
+        fmt::format("{} '{}{}' in {}{}", column, value.substr(0, longest_shown),
+                    value.size() > longest_shown ? "..." : "",
+                    counted(records, "record", "records"), links ? "" : ", which links nothing"));
+  }
+  if (found.shared_values.empty()) report.line(label, "no value is in two records");
+  if (found.ignored_values > 0)
+    report.line("over the limit", counted(found.ignored_values, "value", "values"));
+}
 
-void report_path(app::report& report, const id_path& path, bool weighted) {
+void report_path(app::report& report, const id_path& path, bool weighted, bool at_most) {
+  const auto is_weaker = [&](double a, double b) {
+    return std::isnan(a) ? !std::isnan(b) : at_most ? a > b : a < b;
+  };
   const auto& [from, to, ids, weights] = path;
   report["path"] = nullptr;
   if (weighted) report["weakest"] = nullptr;
@@ -148,7 +177,7 @@ void report_path(app::report& report, const id_path& path, bool weighted) {
   report["path"] = ids;
   report.result(fmt::format("{} and {} are linked by {}", from, to,
                             counted(std::ssize(ids) - 1, "edge", "edges")));
-  const std::size_t weakest = std::ranges::min_element(weights, is_lighter) - weights.begin();
+  const std::size_t weakest = std::ranges::min_element(weights, is_weaker) - weights.begin();
   for (std::size_t i = 0; i + 1 < ids.size(); ++i) {
     std::string line = fmt::format("  {} -- {}", ids[i], ids[i + 1]);
     if (weighted) line += std::isnan(weights[i]) ? "  no weight" : fmt::format("  {}", weights[i]);
@@ -164,7 +193,8 @@ void report_path(app::report& report, const id_path& path, bool weighted) {
 app::report report_of(const options& chosen, const components_result& found) {
   app::report report(chosen.common, found.backend);
   const graph_options& reading = chosen.request.reading;
-  report_components(report, found.edges, chosen.request.thresholds, found.sizes);
+  report_components(report, found.edges, chosen.request, found.sizes);
+  if (!chosen.request.link_by.empty()) report_shared_values(report, chosen.request, found);
   if (found.reading) report_reading(report, *found.reading, found.bipartite);
   if (reading.missing == missing_ids::skip) report["skipped_rows"] = found.skipped_rows;
   if (found.skipped_rows > 0) report.line("missing id", counted(found.skipped_rows, "row", "rows"));
@@ -193,7 +223,8 @@ void finish(app::report& report, const components_request& request,
             ? std::nullopt
             : std::optional("the partition into components is not the one that Boost.Graph finds"));
   }
-  if (found.path) report_path(report, *found.path, request.reading.weight.has_value());
+  if (found.path)
+    report_path(report, *found.path, request.reading.weight.has_value(), request.at_most);
   if (request.largest) report["largest_edges"] = found.largest_edges;
   if (request.merges) report["merges"] = found.merges;
   const auto report_file = [&](const char* label, const std::optional<std::string>& path,
@@ -202,6 +233,9 @@ void finish(app::report& report, const components_request& request,
       report.line(label, *path + content);
   };
   report_file("labels", request.labels, "");
+  report_file("component table", request.components, "");
+  report_file("duplicates", request.duplicates, "");
+  report_file("annotated", request.annotate, "");
   report_file("size table", request.sizes, "");
   report_file("plot", request.plot, "");
   report_file("extracted", request.largest, ": " + counted(found.largest_edges, "edge", "edges"));

@@ -4,6 +4,8 @@
 #include "common/main.hpp"
 #include "common/text.hpp"
 
+#include <skerry/formats/detail/table_names.hpp>
+
 #include <fmt/core.h>
 
 #include <cctype>
@@ -57,7 +59,7 @@ std::size_t parse_size(std::string_view flag, const std::string& text) {
 
 void check_output(std::span<const std::string> inputs, std::string_view flag,
                   const std::string& output, std::string_view written) {
-  detail::check_output_name(flag, output, written);
+  detail::check_table_name(flag, output, written);
   detail::check_spares_inputs(inputs, flag, output);
 }
 

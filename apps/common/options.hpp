@@ -37,13 +37,16 @@ struct format_name {
 };
 
 // In the order of `graph_format`.
-inline constexpr std::array<format_name, 7> format_names{{{"edges", "edge list"},
-                                                          {"mtx", "Matrix Market"},
-                                                          {"metis", "METIS"},
-                                                          {"dimacs", "DIMACS"},
-                                                          {"npy", "NumPy"},
-                                                          {"sif", "SIF"},
-                                                          {"adjlist", "adjacency list"}}};
+inline constexpr std::array<format_name, 10> format_names{{{"edges", "edge list"},
+                                                           {"mtx", "Matrix Market"},
+                                                           {"metis", "METIS"},
+                                                           {"dimacs", "DIMACS"},
+                                                           {"npy", "NumPy"},
+                                                           {"sif", "SIF"},
+                                                           {"adjlist", "adjacency list"},
+                                                           {"parquet", "Parquet"},
+                                                           {"arrow", "Arrow"},
+                                                           {"jsonl", "JSON lines"}}};
 
 using detail::gpu_pays;
 

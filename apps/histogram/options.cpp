@@ -3,6 +3,8 @@
 #include "common/command_line.hpp"
 #include "common/reading_flags.hpp"
 
+#include <skerry/formats/detail/table_names.hpp>
+
 #include <cmath>
 #include <sstream>
 

@@ -16,6 +16,7 @@ set(package_files
     _matrices.py
     _plan.py
     _results.py
+    _tables.py
     _utilities.py
     py.typed)
 

@@ -64,7 +64,7 @@ void process_file(const app::common_options& common, const file_options& chosen,
   // A block would take longer to reach a GPU and come back than to encode where it is.
   const any_backend on = app::choose_backend(common, /*gpu_would_pay=*/false);
   std::optional<detail::output_file> output;
-  if (writes) output.emplace(chosen.output);
+  if (writes) output.emplace(chosen.output, /*obeys_name=*/false);
 
   // `--verify` decodes the encoded side with the reference as it goes by, so it works on pipes too.
   digest original;

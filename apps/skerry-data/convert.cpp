@@ -4,6 +4,8 @@
 #include "common/main.hpp"
 #include "common/text.hpp"
 
+#include <skerry/formats/detail/table_names.hpp>
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -84,7 +86,8 @@ void refuse_to_densify(const detail::matrix_file& input) {
 }
 
 void check_paths(const convert_options& chosen) {
-  app::check_output({&chosen.input, 1}, "the output", chosen.output, ".mtx .npy .csv .tsv");
+  app::check_output({&chosen.input, 1}, "the output", chosen.output,
+                    ".mtx .npy " + std::string(detail::table_extensions));
   if (!chosen.map) return;
   app::check_output({&chosen.input, 1}, "--map", *chosen.map, detail::table_extensions);
   if (!has_extension(chosen.output, ".mtx"))

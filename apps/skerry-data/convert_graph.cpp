@@ -1,4 +1,4 @@
-// Writes a graph's edges in their order: as text or `.npy` in its own ids, or as Matrix Market
+// Writes a graph's edges in their order: as a table or `.npy` in its own ids, or as Matrix Market
 // with the vertices numbered in id order.
 #include "common/console.hpp"
 #include "common/text.hpp"
@@ -6,6 +6,7 @@
 #include "skerry-data/edge_fingerprint.hpp"
 
 #include <skerry/formats/detail/file_graphs.hpp>
+#include <skerry/formats/detail/id_types.hpp>
 #include <skerry/formats/detail/table_writer.hpp>
 
 #include <fmt/core.h>
@@ -15,7 +16,6 @@ namespace {
 
 using detail::id_batch;
 using detail::output_file;
-using detail::text_block;
 using detail::vertex_id;
 
 class graph_converter {
@@ -31,25 +31,50 @@ class graph_converter {
   // The header keeps a first edge of text ids from being taken for one.
   void write_text() {
     wrote_text_ = true;
-    const auto table = [&] {
-      std::vector<std::string> columns{
-          detail::has_extension(output_.path(), ".csv") ? "source" : "# source", "target"};
-      if (has_weights_) columns.emplace_back("weight");
-      return detail::table_writer(output_.path(), columns, formulas_, '\t');
+    std::optional<detail::table_writer> table;
+    std::optional<detail::table_writer::rows> rows;
+    const auto start = [&] {
+      auto columns = detail::edge_columns({}, has_weights_);
+      if (!detail::has_extension(output_.path(), ".csv")) columns[0].name = "# source";
+      table.emplace(output_.path(), columns, formulas_, '\t').start(cpu(1), output_);
+      rows.emplace(*table);
     };
-    // The first batch tells whether there are weights.
-    std::optional<detail::table_writer> writer;
-    text_block text;
     for_each_edge([&](const vertex_id& source, const vertex_id& target, const double* weight) {
       constexpr std::size_t buffer_bytes = std::size_t{1} << 20;
-      if (!writer) text.append(writer.emplace(table()).header());
-      detail::table_writer::rows rows(*writer, text);
-      weight != nullptr ? rows.add(source, target, *weight) : rows.add(source, target);
-      if (text.text().size() < buffer_bytes) return;
-      output_.write(text.text());
-      text.clear();
+      // The first batch tells whether there are weights.
+      if (!table) start();
+      weight != nullptr ? rows->add(source, target, *weight) : rows->add(source, target);
+      if (rows->text().size() < buffer_bytes) return;
+      table->append(*rows);
+      rows->clear();
     });
-    output_.write(writer ? text.text() : table().header());
+    table ? table->append(*rows) : start();
+  }
+
+  // The type of the ids comes first in such a file, and only all of them can tell it.
+  void write_typed() {
+    const cpu host = common_.host();
+    detail::edge_collector collector(host);
+    summary_ = std::move(input_).stream_graph([&](const id_batch& batch) { collector.add(batch); });
+    const detail::ordered_graph all = collector.finish({});
+    warn_of_declared_vertices();
+    wrote_text_ = true;
+    has_weights_ = !all.weights.empty();
+    const column_type type =
+        type_for_ids(host, all.ids.rows(), ids_of(all.ids), summary_.rules.type);
+    detail::table_writer(output_.path(), detail::edge_columns(type, has_weights_), formulas_)
+        .write(host, output_, std::ssize(all.graph.edges),
+               [&](std::int64_t i, std::int64_t last, auto& rows) {
+                 for (; i < last; ++i) {
+                   const std::array ends{all.ids.id_at(all.graph.edges[i].source),
+                                         all.ids.id_at(all.graph.edges[i].target)};
+                   has_weights_ ? rows.add(std::span(ends), all.weights[i])
+                                : rows.add(std::span(ends));
+                   if (common_.verify)
+                     written_.add(ends[0], ends[1], has_weights_ ? &all.weights[i] : nullptr);
+                 }
+               });
+    formulas_ = formula_ids::exact;
   }
 
   void write_npy() {
@@ -129,6 +154,10 @@ class graph_converter {
         if (common_.verify) written_.add(batch.id(i), batch.id(i + 1), weight);
       }
     });
+    warn_of_declared_vertices();
+  }
+
+  void warn_of_declared_vertices() const {
     const auto& [plain, left, right] = summary_.declared;
     if (const std::int64_t declared = plain.count + left.count + right.count; declared > 0) {
       app::print_warning(
@@ -144,7 +173,9 @@ class graph_converter {
   }
 
   void write_map(output_file& map, const detail::id_labels& ids) const {
-    detail::table_writer(map.path(), {"row", "vertex"}, formulas_)
+    const column_type type =
+        type_for_ids(common_.host(), ids.rows(), ids_of(ids), summary_.rules.type);
+    detail::table_writer(map.path(), {{"row"}, {"vertex", type}}, formulas_)
         .write(common_.host(), map, ids.rows(),
                [&](std::int64_t row, std::int64_t last, auto& rows) {
                  ids.visit(row, last,
@@ -173,6 +204,8 @@ void convert_graph(const app::common_options& common, formula_ids formulas, deta
     converter.write_matrix_market(map);
   } else if (detail::has_extension(output.path(), ".npy")) {
     converter.write_npy();
+  } else if (detail::table_format_of(output.path()) != detail::table_format::delimited) {
+    converter.write_typed();
   } else {
     converter.write_text();
   }

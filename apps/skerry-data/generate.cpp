@@ -6,6 +6,7 @@
 #include "skerry-data/graph_files.hpp"
 
 #include <skerry/formats/detail/matrix_files.hpp>
+#include <skerry/formats/detail/table_names.hpp>
 
 namespace skerry::data {
 namespace {
@@ -23,7 +24,8 @@ datasets::spec parse(const std::string& text) {
 
 void check(const generate_options& chosen, const datasets::spec& spec) {
   const std::string& path = chosen.output;
-  detail::check_output_name("-o", path, spec.is_graph() ? ".csv .tsv .mtx .npy" : ".mtx");
+  detail::check_table_name(
+      "-o", path, spec.is_graph() ? ".mtx .npy " + std::string(detail::table_extensions) : ".mtx");
   if (chosen.ids != id_style::dense && (!spec.is_graph() || has_extension(path, ".mtx"))) {
     throw usage_error("--ids is for edge lists; Matrix Market numbers its rows from 1");
   }

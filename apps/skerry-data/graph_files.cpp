@@ -7,7 +7,7 @@
 #include <datasets/graphs.hpp>
 #include <datasets/ids.hpp>
 #include <skerry/formats/detail/matrix_files.hpp>
-#include <skerry/formats/detail/text_blocks.hpp>
+#include <skerry/formats/detail/table_writer.hpp>
 
 #include <fmt/core.h>
 
@@ -50,6 +50,10 @@ class graph_writer {
   std::int64_t write(detail::output_file& file) {
     const cpu host = common_.host();
     const std::int64_t edges = graph_.count_edges(host);
+    if (detail::table_format_of(file.path()) != detail::table_format::delimited) {
+      write_typed(file);
+      return edges;
+    }
     if (is_market_)
       file.write(detail::coordinate_header("pattern", {vertices(), vertices()}, edges));
     if (is_npy_) file.write(detail::npy_preamble("i8", edges, 2, /*column_major=*/false));
@@ -68,6 +72,31 @@ class graph_writer {
   }
 
  private:
+  void write_typed(detail::output_file& file) {
+    const cpu host = common_.host();
+    const bool is_text = chosen_.ids == id_style::text;
+    detail::table_writer table(
+        file.path(), detail::edge_columns(is_text ? detail::text_type : detail::int64_type, false),
+        formula_ids::exact);
+    table.start(host, file);
+    std::vector<edge> room(graph_blocks::max_block_edges);
+    detail::table_writer::rows rows(table);
+    const auto add = [&](const auto& ids) {
+      rows.add(id_of(ids[0]), id_of(ids[1]));
+      record(ids);
+    };
+    for (std::int64_t block = 0; block < graph_.blocks(); ++block, rows.clear()) {
+      for (const auto [source, target] : graph_.fill(block, room)) {
+        is_text ? add(std::array{datasets::text_id(source, chosen_.seed),
+                                 datasets::text_id(target, chosen_.seed)})
+                : add(std::array{number_of(source), number_of(target)});
+      }
+      table.append(rows);
+      if (!common_.quiet) show_progress(block);
+    }
+    table.finish();
+  }
+
   void append(edge each, detail::text_block& text) {
     if (chosen_.ids == id_style::text) {
       const std::array ids{datasets::text_id(each.source, chosen_.seed),

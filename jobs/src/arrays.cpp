@@ -1,5 +1,7 @@
 #include "arrays.hpp"
 
+#include "strengths.hpp"
+
 #include "streaming/id_pairs.hpp"
 #include "strings/tokens.hpp"
 
@@ -68,12 +70,15 @@ struct array_reader {
     if (!source.weights.empty())
       check_one_each(source.weights.size(), "weights", source.pairs.size(), "pairs");
     const bool sided = request.reading.bipartite.value_or(false);
-    sink.add(device_id_batch{
-        .values = view<const std::uint64_t, gpu>(
-            reinterpret_cast<const std::uint64_t*>(source.pairs.data()), 2 * source.pairs.size()),
-        .bipartite = sided,
-        .is_signed = std::is_signed_v<Id>,
-        .weights = source.weights});
+    add_as_strengths(
+        request, std::get<gpu>(*request.backend),
+        device_id_batch{.values = view<const std::uint64_t, gpu>(
+                            reinterpret_cast<const std::uint64_t*>(source.pairs.data()),
+                            2 * source.pairs.size()),
+                        .bipartite = sided,
+                        .is_signed = std::is_signed_v<Id>,
+                        .weights = source.weights},
+        sink);
     return {.edges = std::ssize(source.pairs), .rules = {.sided = sided, .has_numbers = true}};
   }
 #endif

@@ -1,6 +1,7 @@
 #include <skerry/detail/backend_costs.hpp>
 
 #include <skerry/formats/detail/file_graphs.hpp>
+#include <skerry/formats/detail/folders.hpp>
 
 #include <algorithm>
 #include <filesystem>
@@ -84,7 +85,7 @@ any_backend gpu_or_else(const std::function<any_backend()>& start, const read_op
 any_backend fastest_backend_for(const std::vector<std::string>& paths, const graph_options& options,
                                 int device) {
   const cpu host(options.threads);
-  if (!detail::gpu_pays_for_files(paths, options)) return host;
+  if (!detail::gpu_pays_for_files(detail::files_in(paths), options)) return host;
   return detail::gpu_or_else([&] { return detail::start_gpu(device); }, options);
 }
 

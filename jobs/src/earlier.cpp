@@ -35,7 +35,7 @@ void earlier_components::check_rows(std::int64_t rows) const {
 }
 
 std::vector<std::vector<renaming>> earlier_components::renamings(const id_labels& ids) const {
-  const auto& thresholds = request_.thresholds;
+  const std::vector<double> thresholds = cuts_of(request_);
   const auto places = ids.places_of_numbers();
   std::vector<std::vector<renaming>> all(partitions_of(request_));
   for (std::size_t partition = 0; partition < all.size(); ++partition) {
@@ -49,7 +49,8 @@ std::vector<std::vector<renaming>> earlier_components::renamings(const id_labels
   return all;
 }
 
-std::int64_t earlier_components::write_merges(output_file& file, const id_labels& ids) const {
+std::int64_t earlier_components::write_merges(const id_labels& ids, const column_type& id_type,
+                                              output_file& file) const {
   const auto& thresholds = request_.thresholds;
   // An old name's place, and a partition in which it has a new one.
   std::vector<std::pair<vertex_t, std::size_t>> merges;
@@ -60,15 +61,16 @@ std::int64_t earlier_components::write_merges(output_file& file, const id_labels
   std::ranges::sort(merges);
 
   const bool several = thresholds.size() > 1;
-  std::vector<std::string> columns{"old", "new"};
-  if (several) columns.emplace_back("threshold");
+  std::vector<table_column> columns{{"old", id_type}, {"new", id_type}};
+  if (several) columns.push_back({"threshold", double_type});
   table_writer(file.path(), columns, request_.formulas)
       .write(
           host_of(request_), file, std::ssize(merges),
           [&](std::int64_t first, std::int64_t last, auto& rows) {
             for (const auto& [place, partition] : std::span(merges).subspan(first, last - first)) {
               const vertex_id now = ids.id_at(ids.component_of(place, partition));
-              several ? rows.add(ids.id_at(place), now, threshold_text(thresholds[partition]))
+              several ? rows.add(ids.id_at(place), now,
+                                 cell{cell::kind::bare, threshold_text(thresholds[partition])})
                       : rows.add(ids.id_at(place), now);
             }
           });

@@ -24,7 +24,8 @@ class earlier_components {
   // For each partition, the components whose name has changed, by their places in id order.
   [[nodiscard]] std::vector<std::vector<renaming>> renamings(const id_labels& ids) const;
   // Returns the number of rows, and does not commit the file.
-  std::int64_t write_merges(output_file& file, const id_labels& ids) const;
+  std::int64_t write_merges(const id_labels& ids, const column_type& id_type,
+                            output_file& file) const;
 
  private:
   struct name {

@@ -3,7 +3,7 @@
 
 #include "outputs.hpp"
 
-#include <skerry/formats/detail/graph_copy.hpp>
+#include <skerry/formats/detail/table_copy.hpp>
 
 #include <memory>
 
@@ -12,14 +12,16 @@ namespace skerry::detail {
 // What the sink needs to know of the input, once it has been read.
 struct input_facts {
   id_rules rules;
-  // Of `previous`.
+  // Of `previous`, and of the files under `link_by`.
   std::int64_t label_rows = 0;
-  // The files, if `largest` is to read them again, and how they were read.
-  std::span<const spooled_file> spooled;
+  std::int64_t record_rows = 0;
+  // The files that `largest` and `annotate` read again, and how they were read.
+  std::span<const spooled_file> files;
+  std::span<const spooled_file> records;
   graph_read_options reading;
 };
 
-// The files of a graph, by their places in the request.
+// The files of a graph, by their places among all.
 struct edge_files {
   std::function<graph_file_summary(std::size_t, const graph_read_options&)> stream;
   // It must be told of each file, in order.
@@ -56,9 +58,7 @@ class edge_sink {
   // How the reading is shared out. One process does all of it, and on ranks these are collective.
 
   virtual void read_files(std::span<const std::string> paths, const graph_read_options& options,
-                          const edge_files& files) {
-    for (std::size_t i = 0; i < paths.size(); ++i) files.summarise(i, files.stream(i, options));
-  }
+                          const edge_files& files) = 0;
   // Calls `add_block` for each block, on several threads.
   virtual void read_blocks(std::int64_t blocks,
                            const std::function<void(std::int64_t)>& add_block) = 0;
@@ -77,8 +77,8 @@ using sink_maker =
 
 std::unique_ptr<edge_sink> make_local_sink(const components_request& request, bool gpu_is_full);
 
-// The one driver. Of several processes, one `writes_files`.
-components_result run_job(components_request request, bool writes_files,
+// The one driver.
+components_result run_job(components_request request, process_place place,
                           const sink_maker& make_sink);
 
 }  // namespace skerry::detail

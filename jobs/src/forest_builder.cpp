@@ -93,7 +93,7 @@ forest_builder::forest_builder(const any_backend& on, const components_request& 
     : backend_(with_own_stream(on)),
       weighted_(has_weights(request)),
       least_gathered_(least_gathered) {
-  if (!request.thresholds.empty()) threshold_ = std::ranges::min(request.thresholds);
+  if (!request.thresholds.empty()) threshold_ = std::ranges::min(cuts_of(request));
 }
 
 void forest_builder::add(const numbered_edges& piece, std::int64_t first_edge) {

@@ -25,8 +25,9 @@ edge_list_view<cpu> edge_store::all() const {
 edge_list_view<cpu> edge_store::edges_in(std::size_t partition) {
   if (request_.thresholds.empty()) return all();
   passing_.clear();
+  const double cut = cuts_of(request_)[partition];
   for (std::size_t i = 0; i < edges_.size(); ++i) {
-    if (weights_[i] >= request_.thresholds[partition]) passing_.push_back(edges_[i]);
+    if (weights_[i] >= cut) passing_.push_back(edges_[i]);
   }
   return {vertices_, passing_};
 }
@@ -44,7 +45,8 @@ std::vector<double> held_graph::solve(const any_backend& on, edge_store& edges) 
     std::ranges::transform(run_ms, time_runs(each, request_.repeat, compute), run_ms.begin(),
                            std::plus());
     sizes_.push_back(size_distribution(each, labels));
-    if (!is_numbered() || request_.labels || request_.keep_labels || request_.oracle)
+    if (!is_numbered() || request_.labels || request_.components || request_.duplicates ||
+        request_.keep_labels || request_.oracle)
       labels_.push_back(to_host(each, labels));
   };
   for (std::size_t partition = 0; partition < partitions_of(request_); ++partition) {
@@ -86,7 +88,7 @@ void held_graph::enter_numbers_as_ids() {
 
 id_labels held_graph::labels(table_after_sort afterwards) {
   if (is_numbered()) enter_numbers_as_ids();
-  return {table_, afterwards, request_.thresholds,
+  return {table_, afterwards, cuts_of(request_),
           [&](std::size_t i) { return id_labels::partition(labels_[i]); }};
 }
 

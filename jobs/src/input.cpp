@@ -1,14 +1,20 @@
 #include "input.hpp"
 
 #include "arrays.hpp"
+#include "component_tables.hpp"
+#include "largest.hpp"
 #include "parameters.hpp"
+#include "record_links.hpp"
+#include "strengths.hpp"
 
 #include "edges/declared.hpp"
 #include "strings/tokens.hpp"
+#include "text/opened_file.hpp"
+#include "text/shared_body.hpp"
 
 #include <skerry/detail/backend_costs.hpp>
+#include <skerry/formats/detail/data_file.hpp>
 #include <skerry/formats/detail/file_graphs.hpp>
-#include <skerry/formats/detail/node_file.hpp>
 
 #include <fmt/core.h>
 
@@ -26,38 +32,34 @@ bool has_text(const id_batch& batch, const auto& fits) {
 
 bool looks_sided(std::string_view id) { return id.starts_with("left:"); }
 
+std::span<const std::string> as_list(const std::optional<std::string>& path) {
+  return path ? std::span(&*path, 1) : std::span<const std::string>();
+}
+
+}  // namespace
+
 // One read of the whole input. Nodes and labels come after the edges, which show how ids are
 // spelled.
-class reader {
+class graph_input::reader {
  public:
-  reader(const components_request& request, std::span<const spooled_file> spooled,
-         bool spells_scopes, edge_sink& sink, components_result& result)
-      : request_(request), sink_(sink), result_(result), options_(facts_.reading) {
-    facts_.spooled = spooled;
-    facts_.rules = {.text_ids = request.reading.text_ids && request.files.empty(),
-                    .sided = request.reading.bipartite.value_or(false),
-                    .missing = request.reading.missing};
-    options_ = graph_read_options(request.reading);
-    options_.file_set = std::make_shared<graph_file_set>();
-    options_.file_set->spells_scope = spells_scopes;
-  }
+  reader(const graph_input& input, edge_sink& sink, components_result& result)
+      : input_(input),
+        request_(input.request_),
+        sink_(sink),
+        result_(result),
+        facts_(input.first_facts()) {}
 
   input_facts read() {
     // The heads come first, so that a fault in one shows before the long read.
-    const id_stream labels =
-        request_.previous
-            ? open_labels(*request_.previous,
-                          {request_.thresholds, request_.formulas != formula_ids::refuse}, options_)
-            : nullptr;
+    const id_stream labels = request_.previous ? open_previous(0) : nullptr;
     const std::optional<std::int64_t> stated_edges = declare_vertices();
     node_file nodes;
-    if (const auto& path = request_.nodes) {
-      unproven_id_ = sink_.read_on_first([&](const file_share& /*share*/) {
-        return (nodes = open_nodes(*path, options_)).unproven_id;
-      });
+    if (request_.nodes) {
+      unproven_id_ = sink_.read_on_first(
+          [&](const file_share& /*share*/) { return (nodes = open_node_file(0)).unproven_id; });
     }
 
-    read_files();
+    request_.link_by.empty() ? read_files() : read_records();
     read_arrays();
     if (const auto& path = request_.parameters;
         path && result_.edges != stated_edges && !options_.ignore_counts) {
@@ -65,12 +67,14 @@ class reader {
                         fmt::format("promises {} edges, but the graph has {}",
                                     stated_edges.value_or(0), result_.edges));
     }
-    if (const auto& path = request_.previous) read_labels(*path, labels);
-    if (const auto& path = request_.nodes) read_nodes(*path, nodes);
+    for (std::size_t i = 0; i < input_.previous_.paths.size(); ++i)
+      read_labels(input_.previous_.paths[i], i == 0 ? labels : open_previous(i));
+    if (request_.nodes) read_nodes(nodes);
     stream_node_ids(request_.node_ids, facts_.rules, host_of(request_),
                     [&](const id_batch& batch) { add_vertices("", batch); });
     result_.reading = options_.file_set->reading;
     result_.bipartite = facts_.rules.sided;
+    result_.id_type = facts_.rules.type;
     return facts_;
   }
 
@@ -78,6 +82,26 @@ class reader {
   std::optional<std::int64_t> stated_vertices;
 
  private:
+  [[nodiscard]] id_stream open_previous(std::size_t i) const {
+    return open_labels(
+        input_.previous_.paths[i],
+        {request_.thresholds, request_.formulas != formula_ids::refuse, request_.at_most},
+        options_);
+  }
+
+  node_file open_node_file(std::size_t i) {
+    return open_nodes(input_.nodes_.open(i), {request_.id, {}}, options_, first_node_part_);
+  }
+
+  // Passes on a batch with its weights as strengths.
+  void with_strengths(id_batch batch, const batch_consumer& add) const {
+    if (!request_.at_most) return add(batch);
+    std::vector<double> strengths(batch.weights.size());
+    std::ranges::transform(batch.weights, strengths.begin(), std::negate());
+    batch.weights = strengths;
+    add(batch);
+  }
+
   // Returns the number of edges that `parameters` states.
   std::optional<std::int64_t> declare_vertices() {
     stated_size stated{.vertices = request_.vertices, .edges = std::nullopt};
@@ -106,7 +130,7 @@ class reader {
     watch(batch);
     if (request_.previous && !has_sides_as_text_ && has_text(batch, looks_sided))
       has_sides_as_text_ = true;
-    sink_.add(batch);
+    with_strengths(batch, [&](const id_batch& each) { sink_.add(each); });
   }
 
   // The readers of graph files check their own ids, and can name the line.
@@ -143,7 +167,7 @@ class reader {
     facts_.rules.add(summary.rules);
     stated_vertices = summary.stated_vertices;
     if (summary.has_decimal_comma && !result_.file_with_decimal_commas)
-      result_.file_with_decimal_commas = request_.files[i];
+      result_.file_with_decimal_commas = input_.files_.paths[i];
     if (result_.missing_weights == 0) first_missing_weight_ = {i, summary.first_missing_weight};
     result_.edges += summary.edges;
     result_.missing_weights += summary.missing_weights;
@@ -151,19 +175,21 @@ class reader {
   }
 
   void read_files() {
-    const std::vector<std::string>& paths = request_.files;
+    const std::vector<std::string>& paths = input_.files_.paths;
     if (paths.empty()) return;
     graph_read_options offloading = options_;
 #if SKERRY_HAS_CUDA
     if (const any_backend parser = sink_.parser(); std::holds_alternative<gpu>(parser)) {
-      offloading.offload = offload_to_device(
-          std::get<gpu>(parser), [&](const device_id_batch& batch) { sink_.add(batch); });
+      offloading.offload =
+          offload_to_device(std::get<gpu>(parser), [&, parser](const device_id_batch& batch) {
+            add_as_strengths(request_, std::get<gpu>(parser), batch, sink_);
+          });
     }
 #endif
     const auto stream = [&](std::size_t i, const graph_read_options& options) {
-      const batch_consumer consume = [&](const id_batch& batch) { add_edges(paths[i], batch); };
-      return facts_.spooled.empty() ? stream_graph(paths[i], options, consume)
-                                    : stream_graph(facts_.spooled[i], options, consume);
+      return data_file(input_.files_.open(i), options).stream_graph([&](const id_batch& batch) {
+        add_edges(paths[i], batch);
+      });
     };
     sink_.read_files(paths, offloading, {stream, std::bind_front(&reader::summarise, this)});
     const auto [file, line] = first_missing_weight_;
@@ -172,6 +198,23 @@ class reader {
     if (result_.edges == 0)
       warn_about(options_, paths.front(), 0,
                  paths.size() == 1 ? "the file has no edges" : "none of the files has an edge");
+  }
+
+  void read_records() {
+    const std::vector<std::string>& paths = input_.files_.paths;
+    record_links links(request_);
+    const auto stream = [&](std::size_t i, const graph_read_options& options) {
+      return stream_records(*input_.files_.open(i), {request_.id, request_.link_by}, options,
+                            [&](const id_batch& batch) {
+                              batch.only_vertices ? add_vertices(paths[i], batch)
+                                                  : links.add(i, batch);
+                            });
+    };
+    sink_.read_files(paths, options_, {stream, std::bind_front(&reader::summarise, this)});
+    facts_.record_rows = result_.edges;
+    if (facts_.record_rows == 0)
+      warn_about(options_, request_.files.front(), 0, "there are no records");
+    links.deliver([&](const id_batch& batch) { sink_.add(batch); }, result_);
   }
 
   void read_arrays() {
@@ -188,7 +231,7 @@ class reader {
     const bool may_lack_sides = !rules.sided && !has_sides_as_text_ && !options_.bipartite;
     std::atomic<bool> has_left = false;
     std::atomic<bool> has_right = false;
-    facts_.label_rows = stream(rules, [&](const id_batch& batch) {
+    facts_.label_rows += stream(facts_.rules, {}, [&](const id_batch& batch) {
       if (may_lack_sides && has_text(batch, looks_sided)) has_left = true;
       if (may_lack_sides &&
           has_text(batch, [](std::string_view id) { return id.starts_with("right:"); }))
@@ -204,7 +247,7 @@ class reader {
       check_allowed(path, batch);
       check_scope(path, batch);
       watch(batch);
-      sink_.add_labels(batch);
+      with_strengths(batch, [&](const id_batch& each) { sink_.add_labels(each); });
     });
     if (has_left && has_right) {
       throw input_error(path, 0,
@@ -213,20 +256,29 @@ class reader {
     }
   }
 
-  void read_nodes(const std::string& path, const node_file& nodes) {
+  void read_nodes(const node_file& first) {
     const bool is_proven = sink_.total(is_proven_ ? 1 : 0) > 0;
-    sink_.read_on_first([&](const file_share& share) {
-      if (nodes.unless_proven && !is_proven) throw input_error(*nodes.unless_proven);
-      nodes.stream(facts_.rules, share, [&](const id_batch& batch) { add_vertices(path, batch); });
-      return std::string();
-    });
+    facts_.rules.type = from_bytes<column_type>(sink_.read_on_first([&](const file_share& share) {
+      if (first.unless_proven && !is_proven) throw input_error(*first.unless_proven);
+      std::int64_t rows = 0;
+      for (std::size_t i = 0; const std::string& path : input_.nodes_.paths) {
+        rows += (i == 0 ? first : open_node_file(i))
+                    .stream(facts_.rules, share,
+                            [&](const id_batch& batch) { add_vertices(path, batch); });
+        ++i;
+      }
+      if (rows == 0) warn_about(options_, request_.nodes.value_or(""), 0, "the file has no ids");
+      return bytes_of(facts_.rules.type);
+    }));
   }
 
+  const graph_input& input_;
   const components_request& request_;
   edge_sink& sink_;
   components_result& result_;
   input_facts facts_;
-  graph_read_options& options_;
+  graph_read_options& options_ = facts_.reading;
+  std::shared_ptr<const first_part> first_node_part_;
   // The file's place, and the line.
   std::pair<std::size_t, std::int64_t> first_missing_weight_;
   // The id on line 1 of the nodes, if that line is a header unless the graph has the id too.
@@ -235,16 +287,32 @@ class reader {
   std::atomic<bool> has_sides_as_text_ = false;
 };
 
-}  // namespace
+graph_input::graph_input(const components_request& request)
+    : request_(request),
+      files_(request.files, request.reading,
+             request.largest || (request.annotate && !request.nodes)),
+      nodes_(as_list(request.nodes), request.reading, request.annotate.has_value()),
+      previous_(as_list(request.previous), request.reading, false) {
+  if (request.largest) check_largest(request, first_facts());
+  if (request.annotate) annotated_copy(request, first_facts(), {}).check();
+}
 
-graph_input::graph_input(const components_request& request) : request_(request) {
-  if (!request.largest) return;
-  for (const std::string& file : request.files) spooled_.emplace_back(file);
-  check_copyable(spooled_, graph_read_options(request.reading), *request.largest);
+input_facts graph_input::first_facts() const {
+  const graph_options& reading = request_.reading;
+  input_facts facts{.rules = {.text_ids = reading.text_ids && request_.files.empty(),
+                              .sided = reading.bipartite.value_or(false),
+                              .missing = reading.missing},
+                    .files = files_.spooled,
+                    .records = request_.nodes ? nodes_.spooled : files_.spooled,
+                    .reading = graph_read_options(reading)};
+  facts.reading.file_set = std::make_shared<graph_file_set>();
+  facts.reading.file_set->spells_scope = spells_scopes_;
+  facts.reading.file_set->folders = folders_among(request_.files);
+  return facts;
 }
 
 input_facts graph_input::read(edge_sink& sink, components_result& result) {
-  reader once(request_, spooled_, spells_scopes_, sink, result);
+  reader once(*this, sink, result);
   input_facts facts = once.read();
   if (inputs_of(request_).size() == 1 && !request_.files.empty())
     stated_vertices_ = once.stated_vertices;
@@ -252,9 +320,9 @@ input_facts graph_input::read(edge_sink& sink, components_result& result) {
 }
 
 bool graph_input::spell_scopes(edge_sink& sink) {
-  std::vector<std::string> paths = inputs_of(request_);
-  paths.erase(paths.begin(), paths.begin() + std::ssize(spooled_));
-  return sink.total(total_bytes(paths) ? 0 : 1) == 0 && !std::exchange(spells_scopes_, true);
+  const bool can_restart = files_.can_restart() && nodes_.can_restart() &&
+                           previous_.can_restart() && total_bytes(as_list(request_.parameters));
+  return sink.total(can_restart ? 0 : 1) == 0 && !std::exchange(spells_scopes_, true);
 }
 
 void graph_input::check_stated_vertices(std::span<const size_count> sizes) const {

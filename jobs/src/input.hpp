@@ -2,12 +2,13 @@
 #pragma once
 
 #include "edge_sink.hpp"
+#include "input_files.hpp"
 
 namespace skerry::detail {
 
 class graph_input {
  public:
-  // Spools the pipes that `largest` reads again. It keeps a reference to `request`.
+  // It keeps a reference to `request`.
   explicit graph_input(const components_request& request);
 
   // Also fills in what `result` says of the input.
@@ -20,8 +21,15 @@ class graph_input {
   void check_stated_vertices(std::span<const size_count> sizes) const;
 
  private:
+  class reader;
+
+  // What is known before any read.
+  [[nodiscard]] input_facts first_facts() const;
+
   const components_request& request_;
-  std::vector<spooled_file> spooled_;
+  input_files files_;
+  input_files nodes_;
+  input_files previous_;
   bool spells_scopes_ = false;
   std::optional<std::int64_t> stated_vertices_;
 };

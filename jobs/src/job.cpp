@@ -34,7 +34,7 @@ void warn_once(read_options& reading) {
 
 }  // namespace
 
-components_result run_job(components_request request, bool writes_files,
+components_result run_job(components_request request, process_place place,
                           const sink_maker& make_sink) {
   check_request(request);
   if (const cpu* given = request.backend ? std::get_if<cpu>(&*request.backend) : nullptr;
@@ -42,7 +42,7 @@ components_result run_job(components_request request, bool writes_files,
     request.reading.threads = given->threads();
   }
   warn_once(request.reading);
-  outputs files(request, writes_files);
+  outputs files(request, place);
   graph_input input(request);
 
   components_result result;
@@ -54,7 +54,7 @@ components_result run_job(components_request request, bool writes_files,
     try {
       sink->together([&] { facts = input.read(*sink, result); });
       if (request.on_read) request.on_read(result);
-      files.check_labels_follow_rows(result.edges + facts.label_rows);
+      files.check_labels_follow_rows(result.edges + facts.label_rows + facts.record_rows);
       sink->solve(facts, result);
       break;
     } catch (const out_of_memory& failure) {
@@ -81,7 +81,7 @@ components_result run_job(components_request request, bool writes_files,
 }  // namespace detail
 
 components_result find_components(const components_request& request) {
-  return detail::run_job(request, /*writes_files=*/true, detail::make_local_sink);
+  return detail::run_job(request, {}, detail::make_local_sink);
 }
 
 file_components components_of_files(const any_backend& on, const std::vector<std::string>& paths,

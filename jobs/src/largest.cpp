@@ -1,5 +1,7 @@
 #include "largest.hpp"
 
+#include <skerry/formats/detail/id_types.hpp>
+
 namespace skerry::detail {
 namespace {
 
@@ -11,7 +13,28 @@ std::optional<vertex_t> label_of_largest(const cpu& host, const id_labels& ids, 
   return labels[ids.numbers()[*place]];
 }
 
+// Lines are copied as they are, unless the input or the output has types.
+std::optional<table_copy> copy_by_cells(const components_request& request,
+                                        const input_facts& input) {
+  table_copy copy{.files = input.files,
+                  .options = input.reading,
+                  .folders = folders_among(request.files),
+                  .formulas = request.formulas};
+  if (table_format_of(request.largest.value_or("")) == table_format::delimited &&
+      !copy.has_typed_files())
+    return std::nullopt;
+  return copy;
+}
+
 }  // namespace
+
+void check_largest(const components_request& request, const input_facts& input) {
+  const std::string output = request.largest.value_or("");
+  const auto copy = copy_by_cells(request, input);
+  if (!copy) return check_copyable(input.files, input.reading, output);
+  check_output_name("a copy of a table", output, table_extensions);
+  copy->check();
+}
 
 std::int64_t write_largest(const components_request& request, const input_facts& input,
                            id_graph& graph, std::span<const size_count> sizes,
@@ -27,17 +50,19 @@ std::int64_t write_largest(const components_request& request, const input_facts&
   for (std::size_t number = 0; number < labels.size(); ++number)
     inside[number] = labels[number] == label;
 
-  const auto& thresholds = request.thresholds;
+  const std::vector<double> cuts = cuts_of(request);
+  std::optional<table_copy> copy = copy_by_cells(request, input);
   const bool refuses_formulas =
-      request.formulas == formula_ids::refuse &&
+      !copy && request.formulas == formula_ids::refuse &&
       (has_extension(file.path(), ".csv") || has_extension(file.path(), ".tsv"));
   const auto filter = [&](const id_batch& batch, std::span<std::uint8_t> keep) {
     graph.number(batch, [&](const numbered_edges& piece) {
       for (std::size_t i = 0; i < piece.graph.edges.size(); ++i) {
         // A file that has changed may have new ids, and is refused at its end.
         const vertex_t end = piece.graph.edges[i].source;
-        keep[piece.first + i] = end < std::ssize(inside) && inside[end] &&
-                                (thresholds.empty() || piece.weights[i] >= thresholds.front());
+        keep[piece.first + i] =
+            end < std::ssize(inside) && inside[end] &&
+            (cuts.empty() || strength_of(request, piece.weights[i]) >= cuts.front());
       }
     });
     for (std::size_t i = 0; refuses_formulas && i < batch.kinds.size(); ++i) {
@@ -47,7 +72,16 @@ std::int64_t write_largest(const components_request& request, const input_facts&
                             "' as a formula; pass --exact-ids to copy its lines as they are");
     }
   };
-  return copy_edges(input.spooled, input.reading, size, filter, file);
+  if (!copy) return copy_edges(input.files, input.reading, size, filter, file);
+  if (!copy->has_typed_files())
+    copy->id_type = type_for_ids(host, sorted().rows(), ids_of(sorted()), {});
+  copy->look_up = [&](const id_batch& batch, std::span<vertex_t> found) {
+    std::vector<std::uint8_t> keep(found.size());
+    filter(batch, keep);
+    std::ranges::transform(keep, found.begin(),
+                           [](std::uint8_t is_kept) { return is_kept != 0 ? 0 : no_vertex; });
+  };
+  return copy->write(file);
 }
 
 }  // namespace skerry::detail

@@ -9,8 +9,12 @@
 
 namespace skerry::detail {
 
+// Fails unless the files can be copied to the request's output. It reads only their heads.
+void check_largest(const components_request& request, const input_facts& input);
+
 // Copies the edges of the largest component, and returns their number. `sorted` is called only to
-// break a tie, and must leave `graph` its table. It does not commit the file.
+// break a tie or to find the type of the ids, and must leave `graph` its table. It does not commit
+// the file.
 std::int64_t write_largest(const components_request& request, const input_facts& input,
                            id_graph& graph, std::span<const size_count> sizes,
                            const std::function<const id_labels&()>& sorted, output_file& file);

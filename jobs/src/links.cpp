@@ -16,7 +16,9 @@ links::links(const components_request& request, const id_labels& ids,
     : request_(request), ids_(ids), forest_(std::move(forest)) {
   const auto places = ids.places_of_numbers();
   for (placed_edge& each : forest_)
-    each.ends = {places[each.ends.source], places[each.ends.target]};
+    each = {{places[each.ends.source], places[each.ends.target]},
+            strength_of(request, each.weight),
+            each.position};
 }
 
 id_path links::path_between(const std::pair<std::string, std::string>& typed_ids,
@@ -55,11 +57,9 @@ void links::keep_in(components_result& result) const {
   }
 }
 
-void links::write(output_file& file) const {
+void links::write(const column_type& id_type, output_file& file) const {
   const bool weighted = has_weights(request_);
-  std::vector<std::string> columns{"source", "target"};
-  if (weighted) columns.emplace_back("weight");
-  table_writer(file.path(), columns, request_.formulas)
+  table_writer(file.path(), edge_columns(id_type, weighted), request_.formulas)
       .write(host_of(request_), file, std::ssize(forest_),
              [&](std::int64_t first, std::int64_t last, auto& rows) {
                for (const placed_edge& each : std::span(forest_).subspan(first, last - first)) {

@@ -17,7 +17,7 @@ class links {
   [[nodiscard]] id_path path_between(const std::pair<std::string, std::string>& typed_ids,
                                      id_rules rules) const;
   // A row for each edge. It does not commit the file.
-  void write(output_file& file) const;
+  void write(const column_type& id_type, output_file& file) const;
   void keep_in(components_result& result) const;
 
  private:

@@ -1,35 +1,23 @@
 // A job in one process. Edges stream through the vertex table into a union-find, and are kept only
 // for what must read them again.
+#include "component_tables.hpp"
 #include "earlier.hpp"
-#include "edge_sink.hpp"
 #include "held_edges.hpp"
 #include "largest.hpp"
 #include "links.hpp"
+#include "many_files.hpp"
 
 #include "backend/cpu_loops.hpp"
 
 #include <skerry/detail/backend_costs.hpp>
 #include <skerry/detail/timing.hpp>
 #include <skerry/formats/detail/file_graphs.hpp>
+#include <skerry/formats/detail/id_types.hpp>
 
-#include <numeric>
 #include <ranges>
 
 namespace skerry::detail {
 namespace {
-
-// A declared vertex that no edge names has a row but no place, and is its own component.
-std::vector<vertex_t> labels_by_row(const cpu& host, const id_labels& ids, std::size_t partition) {
-  if (ids.rows() == ids.places()) return ids.components(partition);
-  std::vector<vertex_t> labels(ids.rows());
-  std::iota(labels.begin(), labels.end(), 0);
-  for_each(host, ids.places(), [&](std::int64_t i) {
-    const auto place = static_cast<vertex_t>(i);
-    labels[ids.row_of(place)] =
-        static_cast<vertex_t>(ids.row_of(ids.component_of(place, partition)));
-  });
-  return labels;
-}
 
 class local_sink final : public edge_sink {
  public:
@@ -47,11 +35,12 @@ class local_sink final : public edge_sink {
       // For a forest the host parses every line, to keep their order. If the GPU's memory runs out,
       // the CPU must be able to read every input again.
       choose_backend(!request.backend && !gpu_is_full && !needs_forest(request) &&
-                     total_bytes(inputs_of(request)) &&
-                     gpu_pays_for_files(request.files, request.reading));
+                     total_bytes(inputs_of(request)) && request.link_by.empty() &&
+                     gpu_pays_for_files(files_in(request.files), request.reading));
       graph_ = make_streaming_graph();
     }
     if (needs_forest(request)) forest_builder_.emplace(backend_, request);
+    if (request.components && has_weights(request)) tallies_.emplace(request);
   }
 
   void add(const id_batch& batch) override {
@@ -78,6 +67,11 @@ class local_sink final : public edge_sink {
   [[nodiscard]] bool can_fall_back() const override {
     return chose_gpu() && !holds_edges(request_);
   }
+  void read_files(std::span<const std::string> paths, const graph_read_options& options,
+                  const edge_files& files) override {
+    if (!forest_builder_) return stream_together(paths, options, files);
+    for (std::size_t i = 0; i < paths.size(); ++i) files.summarise(i, files.stream(i, options));
+  }
   void read_blocks(std::int64_t blocks,
                    const std::function<void(std::int64_t)>& add_block) override {
     for_each_task(host_, blocks, add_block);
@@ -99,22 +93,33 @@ class local_sink final : public edge_sink {
   }
 
   void deliver(const input_facts& input, outputs& files, components_result& result) override {
+    column_type id_type;
+    if (writes_typed_ids(request_))
+      id_type = type_for_ids(host_, sorted().rows(), ids_of(sorted()), input.rules.type);
     if (needs_forest(request_)) {
       const links forest(request_, sorted(), std::move(forest_));
       // An unknown id is an error, so this comes before anything goes out.
       if (request_.why) result.path = forest.path_between(*request_.why, input.rules);
-      if (auto* file = files[output::forest]) forest.write(*file);
+      if (auto* file = files[output::forest]) forest.write(id_type, *file);
       if (request_.keep_forest) forest.keep_in(result);
     }
+    if (auto* file = files[output::annotate])
+      write_annotated(request_, input, *graph_, sorted(), id_type, *file);
     if (auto* file = files[output::largest]) {
       result.largest_edges = write_largest(
           request_, input, *graph_, result.sizes.front(), [&]() -> const auto& { return sorted(); },
           *file);
-      needs_table_ = false;
     }
-    if (auto* file = files[output::merges]) result.merges = earlier_.write_merges(*file, sorted());
-    if (auto* file = files[output::labels])
-      label_table(request_).write(host_, *file, sorted().rows(), label_rows(sorted()));
+    needs_table_ = false;
+    if (auto* file = files[output::merges])
+      result.merges = earlier_.write_merges(sorted(), id_type, *file);
+    if (auto* file = files[output::components])
+      write_components(request_, sorted(), id_type, tallies_ ? &*tallies_ : nullptr, *file);
+    for (const output which : vertex_outputs) {
+      if (auto* file = files[which])
+        vertex_table_for(request_, which, id_type)
+            .write(host_, *file, sorted().rows(), rows_of(sorted(), which));
+    }
     if (request_.keep_labels) keep_labels(sorted(), result);
   }
 
@@ -129,7 +134,7 @@ class local_sink final : public edge_sink {
   }
 
   [[nodiscard]] std::unique_ptr<id_graph> make_streaming_graph() const {
-    id_graph_options settings{.thresholds = request_.thresholds};
+    id_graph_options settings{.thresholds = cuts_of(request_)};
     if (request_.gpu_memory) settings.most_device_bytes = *request_.gpu_memory;
 #if SKERRY_HAS_CUDA
     if (const auto* device = std::get_if<gpu>(&backend_))
@@ -140,10 +145,11 @@ class local_sink final : public edge_sink {
 
   // For the edges of a batch that starts at a position.
   edge_visitor visitor_at(std::int64_t first_edge) {
-    if (!forest_builder_) return keep_;
-    return [this, &forest = *forest_builder_, first_edge](const numbered_edges& piece) {
+    if (!forest_builder_ && !tallies_) return keep_;
+    return [this, first_edge](const numbered_edges& piece) {
       if (keep_) keep_(piece);
-      forest.add(piece, first_edge);
+      if (tallies_) tallies_->add(piece);
+      if (forest_builder_) forest_builder_->add(piece, first_edge);
     };
   }
 
@@ -169,7 +175,7 @@ class local_sink final : public edge_sink {
   }
 
   void keep_labels(const id_labels& ids, components_result& result) const {
-    result.ids = list_of(host_, ids);
+    result.ids = list_of(host_, ids, result.id_type);
     for (std::size_t i = 0; i < partitions_of(request_); ++i)
       result.labels.push_back(labels_by_row(host_, ids, i));
     if (!request_.previous) return;
@@ -190,11 +196,12 @@ class local_sink final : public edge_sink {
   edge_store store_;
   edge_visitor keep_;
   std::optional<forest_builder> forest_builder_;
+  std::optional<edge_tallies> tallies_;
   earlier_components earlier_;
 
   std::vector<placed_edge> forest_;
-  // The second pass for `largest` looks ids up in the table, which a sort would otherwise free.
-  bool needs_table_ = request_.largest.has_value();
+  // A second pass over the files looks ids up in the table, which a sort would otherwise free.
+  bool needs_table_ = request_.largest || request_.annotate;
   std::optional<id_labels> sorted_;
 };
 

@@ -1,8 +1,10 @@
 #include "request.hpp"
 
-#include <skerry/formats/detail/output_file.hpp>
+#include <skerry/formats/detail/node_file.hpp>
 
 #include <fmt/core.h>
+
+#include <filesystem>
 
 namespace skerry {
 namespace detail {
@@ -32,16 +34,57 @@ void check_graph(const components_request& request) {
             "of ids");
 }
 
+void check_records(const components_request& request) {
+  const bool links = !request.link_by.empty();
+  refuse_if(links && !request.id, "--link-by needs --id, the column that names each record");
+  refuse_if(request.id && !links && !request.nodes,
+            "--id needs --link-by, or --nodes with that column");
+  refuse_if(request.max_group && !links, "--max-group needs --link-by");
+  refuse_if(request.max_group.value_or(1) < 1, "--max-group must be 1 or more");
+  refuse_if(request.link_by.size() > most_link_columns,
+            fmt::format("--link-by takes at most {} columns", most_link_columns));
+  refuse_if(request.annotate && !links && !request.nodes,
+            "--annotate needs records, from --nodes or from --id with --link-by");
+  if (!links) return;
+  const graph_options& reading = request.reading;
+  refuse_if(request.files.empty() || request.arrays.index() != 0,
+            "--link-by takes its records from tables");
+  refuse_if(
+      request.previous.has_value(),
+      "--link-by cannot combine with --previous, as labels hold no values; give all the records");
+  for (const auto& [is_given, flag] : {std::pair{reading.columns.has_value(), "--columns"},
+                                       {reading.weight.has_value(), "--weight"},
+                                       {reading.bipartite.value_or(false), "--bipartite"},
+                                       {request.nodes.has_value(), "--nodes"},
+                                       {request.largest.has_value(), "--largest"},
+                                       {request.parameters.has_value(), "--parameters"}}) {
+    refuse_if(
+        is_given,
+        fmt::format("{} is for a table of edges, but with --link-by each row is a record", flag));
+  }
+}
+
 void check_job(const components_request& request) {
   const std::size_t thresholds = request.thresholds.size();
   refuse_if(thresholds > 0 && !(request.files.empty() ? has_weights(request)
                                                       : request.reading.weight.has_value()),
             "--threshold needs --weight, to say which column it applies to");
-  refuse_if(has_weights(request) && thresholds == 0 && !needs_forest(request),
-            "--weight has no use without --threshold, --forest or --why");
-  refuse_if(thresholds > 1 && (request.largest || request.plot),
-            fmt::format("{} is of one partition, so it cannot combine with several thresholds",
-                        request.largest ? "--largest" : "--plot"));
+  refuse_if(
+      has_weights(request) && thresholds == 0 && !needs_forest(request) && !request.components,
+      "--weight has no use without --threshold, --forest, --why or --components");
+  refuse_if(request.at_most && !has_weights(request),
+            "--at-most needs --weight, to say which column has the distances");
+  for (const output_kind& each : output_kinds) {
+    using enum output;
+    const bool is_of_one = each.which == largest || each.which == plot ||
+                           each.which == components || each.which == duplicates;
+    refuse_if(thresholds > 1 && is_of_one && request.*each.path,
+              fmt::format("{} is of one partition, so it cannot combine with several thresholds",
+                          each.flag));
+  }
+  refuse_if(request.previous && request.components && has_weights(request),
+            "--components with --weight cannot combine with --previous, as labels hold no edges; "
+            "give all the files");
   refuse_if(request.merges && !request.previous,
             "--merges needs --previous, the labels to compare with");
   refuse_if(
@@ -62,10 +105,19 @@ void check_outputs(const components_request& request) {
   for (const output_kind& each : output_kinds) {
     const auto& path = request.*each.path;
     if (!path) continue;
+    const bool has_parts = each.takes_parts() && names_parts(*path);
+    check_table_name(each.flag, has_parts ? part_in(*path, 0) : *path, each.extensions);
     std::vector<std::string> spared = inputs_of(request);
-    if (each.which == output::labels && request.previous) spared.pop_back();
-    check_output_name(each.flag, *path, each.extensions);
+    if (each.which == output::labels && request.previous && !is_folder(*request.previous))
+      spared.pop_back();
     check_spares_inputs(spared, each.flag, *path);
+    for (const std::string& input : has_parts ? inputs_of(request) : std::vector<std::string>()) {
+      std::error_code missing;
+      refuse_if(
+          std::filesystem::equivalent(std::filesystem::absolute(input).parent_path(), *path,
+                                      missing),
+          fmt::format("{} {} is a folder that holds an input; choose another", each.flag, *path));
+    }
     for (const output_kind& other : std::span(output_kinds.data(), &each)) {
       const auto& taken = request.*other.path;
       refuse_if(taken && is_same_output(*taken, *path),
@@ -90,13 +142,31 @@ std::vector<std::string> inputs_of(const components_request& request) {
   for (const auto& path : {request.parameters, request.nodes, request.previous}) {
     if (path) paths.push_back(*path);
   }
-  return paths;
+  return files_in(paths);
+}
+
+std::vector<double> cuts_of(const components_request& request) {
+  std::vector<double> cuts = request.thresholds;
+  for (double& cut : cuts) cut = strength_of(request, cut);
+  return cuts;
+}
+
+std::string part_in(const std::string& folder, int process) {
+  namespace fs = std::filesystem;
+  fs::path name = (fs::path(folder) / "").parent_path().filename();
+  const bool is_packed = name.extension() == ".gz" || name.extension() == ".zst";
+  const std::string packing = is_packed ? name.extension() : "";
+  if (is_packed) name = name.stem();
+  return fs::path(folder) / fmt::format("part-{:05}{}{}", process,
+                                        name.has_extension() ? name.extension().string() : ".csv",
+                                        packing);
 }
 
 }  // namespace detail
 
 void check_request(const components_request& request) {
   detail::check_graph(request);
+  detail::check_records(request);
   detail::check_job(request);
   detail::check_outputs(request);
 }

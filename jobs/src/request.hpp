@@ -1,8 +1,8 @@
 // What follows from a request.
 #pragma once
 
+#include <skerry/formats/detail/folders.hpp>
 #include <skerry/formats/detail/label_file.hpp>
-#include <skerry/formats/detail/output_rules.hpp>
 #include <skerry/jobs.hpp>
 
 #include <algorithm>
@@ -28,11 +28,36 @@ inline bool needs_forest(const components_request& request) {
 
 bool has_weights(const components_request& request);
 
-// Every path that is read, with `previous` last.
+// A sink takes heavier edges for stronger ones, so distances reach it negated. This turns a weight
+// into its strength, and back.
+inline double strength_of(const components_request& request, double weight) {
+  return request.at_most ? -weight : weight;
+}
+
+// The thresholds as strengths.
+std::vector<double> cuts_of(const components_request& request);
+
+// Every file that is read, with those of `previous` last.
 std::vector<std::string> inputs_of(const components_request& request);
 
+// Whether an output is a folder, with a part from each process.
+inline bool names_parts(const std::string& path) { return path.ends_with('/') || is_folder(path); }
+
+// The name of a part there, whose extension is the folder's, as in `labels.parquet/`.
+std::string part_in(const std::string& folder, int process);
+
 // In the order in which they are opened.
-enum class output : std::uint8_t { labels, sizes, plot, largest, forest, merges };
+enum class output : std::uint8_t {
+  labels,
+  components,
+  duplicates,
+  annotate,
+  sizes,
+  plot,
+  largest,
+  forest,
+  merges
+};
 
 struct output_kind {
   output which;
@@ -41,16 +66,27 @@ struct output_kind {
   // For `check_output_name` and `check_replaceable`.
   std::string_view extensions;
   const char* header;
+
+  [[nodiscard]] bool takes_parts() const {
+    return which == output::labels || which == output::duplicates;
+  }
 };
 
 inline constexpr std::array output_kinds{
     output_kind{output::labels, "--labels", &components_request::labels, table_extensions,
                 label_header_pattern},
+    output_kind{output::components, "--components", &components_request::components,
+                table_extensions, "component,size(,edges,weakest,strongest)?"},
+    output_kind{output::duplicates, "--duplicates", &components_request::duplicates,
+                table_extensions, "vertex,survivor"},
+    output_kind{output::annotate, "--annotate", &components_request::annotate, table_extensions,
+                ".*,component(_[-+.e0-9]+)?,component_size(_[-+.e0-9]+)?"},
     output_kind{output::sizes, "--sizes", &components_request::sizes, table_extensions,
                 "size,count(,threshold)?"},
     output_kind{output::plot, "--plot", &components_request::plot, ".svg", svg_header},
     output_kind{output::largest, "--largest", &components_request::largest,
-                ".csv .tsv .mtx .npy .graph .metis .mgraph .chaco .gr .dimacs .sif .adjlist",
+                ".csv .tsv .parquet .arrow .jsonl .mtx .npy .graph .metis .mgraph .chaco .gr "
+                ".dimacs .sif .adjlist .pq .feather .ndjson",
                 nullptr},
     output_kind{output::forest, "--forest", &components_request::forest, table_extensions,
                 "source,target(,weight)?"},

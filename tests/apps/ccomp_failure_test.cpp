@@ -38,7 +38,8 @@ TEST_F(ccomp_failure, wrong_usage_exits_with_2) {
   expect("ccomp edges.txt --columns 1", 2, "A,B");
   expect("ccomp edges.txt --separator ::", 2, "one character");
   expect("ccomp --generate lattice:3", 2, "rmat");
-  expect("ccomp edges.txt --labels labels.csv.gz", 2, "not compressed");
+  expect("ccomp edges.txt --labels labels.csv.bz2", 2, "ends in .gz or .zst");
+  expect("ccomp edges.txt --labels labels.parquet.gz", 2, "cannot be compressed");
   expect("ccomp - -", 2, "only once");
 }
 

@@ -14,7 +14,7 @@ void expect_answers(const std::filesystem::path& folder, const std::string& back
   const auto rows = read_table(folder / "answers.tsv");
   ASSERT_FALSE(rows.empty());
   for (const auto& row : rows) {
-    if (row.at("topic") != "tables") continue;
+    if (row.at("topic") == "npz") continue;
     const std::string words =
         row.at("file") + " " + (row.at("flags") == "-" ? "" : row.at("flags"));
     const outcome run =
@@ -28,7 +28,7 @@ void expect_answers(const std::filesystem::path& folder, const std::string& back
     ASSERT_EQ(run.status, 0);
     for (const char* key : {"vertices", "edges", "components", "largest"})
       EXPECT_EQ(run.json().at(key).dump(), row.at(key)) << key;
-    EXPECT_EQ(run.err, "");
+    EXPECT_EQ(run.err.empty(), row.at("edges") != "0");
   }
 }
 

@@ -113,10 +113,10 @@ TEST_F(outputs, the_name_picks_the_format_or_is_refused_before_any_work) {
                    "ccomp pairs.csv --previous l.TSV --labels - --quiet"),
             std::string("source\ttarget\na\tb\nb\tc\nd\te\n") + labels_of_pairs);
   for (const std::string command :
-       {"ccomp absent --labels l.parquet", "ccomp absent --sizes s.xlsx",
+       {"ccomp absent --labels l.avro", "ccomp absent --sizes s.xlsx",
         "ccomp absent --forest f.graphml", "ccomp absent --plot p.png",
-        "ccomp absent --largest l.jsonl", "ccomp pairs.csv --largest l.mtx",
-        "spmv-chain absent absent2 -o y.npz", "skerry-data convert absent out.parquet",
+        "ccomp absent --largest l.json", "ccomp pairs.csv --largest l.mtx",
+        "spmv-chain absent absent2 -o y.npz", "skerry-data convert absent out.orc",
         "skerry-data generate grid:2 -o g.graph", "histogram absent --plot h.pdf",
         "rle encode absent out.npy"}) {
     expect_failure(command, 2, "cannot be written as");
@@ -128,7 +128,7 @@ TEST_F(outputs, an_id_that_a_spreadsheet_would_run_stops_a_table) {
   for (const std::string command :
        {"ccomp f.csv --labels o.csv", "ccomp f.csv --forest o.tsv",
         "skerry-data convert f.csv o.csv", "skerry-data convert f.csv o.mtx --map o.csv"}) {
-    expect_failure(command, 1, "--spreadsheet to guard such ids, or --exact-ids");
+    expect_failure(command, 1, "--spreadsheet to guard such cells, or --exact-ids");
   }
   expect_failure("ccomp f.csv --largest o.csv", 1, "--exact-ids");
   EXPECT_EQ(output("ls"), "f.csv\npairs.csv\n");

@@ -88,7 +88,7 @@ TEST_F(skerry_data, refuses_wrong_usage_and_writes_nothing) {
       {{"rmat:4"}, "--output"},
       {{"ring:4", "-o", path("a")}, "rmat:S"},
       {{"rmat:4", "-o", path("a.mtx"), "--ids", "sparse"}, "--ids"},
-      {{"rmat:4", "-o", path("a.txt.gz")}, "not compressed"},
+      {{"rmat:4", "-o", path("a.txt.xz")}, "cannot be compressed"},
       {{"rmat:4", "-o", "-", "--verify"}, "--verify"},
       {{"contacts:9", "-o", path("a.mtx")}, "folder"}};
   for (const auto& [command, words] : faults) {

@@ -1,6 +1,7 @@
 #include "fuzz/targets.hpp"
 
 #include <skerry/formats/detail/column_file.hpp>
+#include <skerry/formats/detail/data_file.hpp>
 #include <skerry/formats/detail/graph_copy.hpp>
 #include <skerry/formats/detail/graph_stream.hpp>
 #include <skerry/formats/detail/label_file.hpp>
@@ -11,6 +12,7 @@
 #include "fuzz/harness.hpp"
 #include "fuzz/rle_target.hpp"
 #include "support/no_offload.hpp"
+#include "text/opened_file.hpp"
 
 #include <array>
 #include <atomic>
@@ -191,7 +193,7 @@ std::string describe_copy(const std::string& path, const graph_read_options& opt
   };
   const std::array files{detail::spooled_file(path)};
   std::atomic<std::size_t> balance = 0;
-  detail::stream_graph(files[0], options, [&](const detail::id_batch& batch) {
+  detail::data_file(files[0].open(), options).stream_graph([&](const detail::id_batch& batch) {
     for (std::size_t edge = 0; edge < batch.edges(); ++edge) {
       if (is_kept(batch, edge)) balance += hash_of_edge(batch, edge);
     }
@@ -262,7 +264,7 @@ void labels(std::string_view bytes) {
                                     has("guarded")};
   check_ids(bytes, [&](const std::string& path, const read_options& options, detail::id_rules rules,
                        const detail::batch_consumer& consume) {
-    return detail::open_labels(path, layout, options)(rules, consume);
+    return detail::open_labels(path, layout, options)(rules, {}, consume);
   });
 }
 
@@ -272,7 +274,9 @@ void nodes(std::string_view bytes) {
     detail::graph_read_options reading;
     static_cast<read_options&>(reading) = options;
     reading.text_ids = rules.text_ids;
-    detail::open_nodes(path, reading).stream(rules, {}, consume);
+    std::shared_ptr<const detail::first_part> part;
+    detail::open_nodes(std::make_shared<detail::opened_file>(path, reading), {}, reading, part)
+        .stream(rules, {}, consume);
     return std::int64_t{0};
   });
 }

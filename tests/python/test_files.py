@@ -143,7 +143,7 @@ def test_options_override_what_is_inferred(write):
         ({"separator": ", "}, skerry.InputError),
         ({"separator": 9}, TypeError),
         ({"skip": -1}, skerry.InputError),
-        ({"format": "parquet"}, skerry.InputError),
+        ({"format": "orc"}, skerry.InputError),
         ({"columns": "ab"}, skerry.InputError),
         ({"columns": (0, 1)}, skerry.InputError),
         ({"columns": ("id_l", "absent")}, skerry.InputError),

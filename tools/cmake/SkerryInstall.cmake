@@ -45,6 +45,12 @@ else()
   install(FILES ${PROJECT_BINARY_DIR}/skerryConfigVersion.cmake DESTINATION ${config_folder})
 endif()
 
+if(TARGET skerry_arrow)
+  set_target_properties(skerry_arrow PROPERTIES INSTALL_RPATH $ORIGIN INSTALL_RPATH_USE_LINK_PATH ON)
+  install(TARGETS skerry_arrow DESTINATION ${library_folder}/${skerry_module_folder})
+  install(FILES ${skerry_arrow_files} DESTINATION ${library_folder}/${skerry_module_folder})
+endif()
+
 if(SKERRY_APPS)
   foreach(command ccomp device-deque histogram rle skerry-data spmv-chain)
     skerry_install_linked(${command} ${command_folder})

@@ -18,6 +18,9 @@ skerry_shared_library(skerry)
 foreach(layer IN LISTS layers)
   target_sources(skerry PRIVATE $<TARGET_OBJECTS:${layer}>)
 endforeach()
+if(TARGET skerry_arrow)
+  add_dependencies(skerry skerry_arrow)
+endif()
 # For the libraries that they need.
 target_link_libraries(skerry PRIVATE ${layers})
 

@@ -21,6 +21,7 @@ from ._matrices import (
     shape_of,
 )
 from ._results import Components
+from ._tables import Table, is_table
 
 
 def _of_matrix(matrix: Matrix, backend: BackendName, threads: int) -> tuple[int, Array]:
@@ -56,9 +57,11 @@ def _vertices_of(matrix: Matrix) -> int:
     return rows
 
 
-def _paths_in(graph: Any) -> list[Path] | None:
-    paths = list(graph) if isinstance(graph, list | tuple | Iterator) else [graph]
-    return paths if paths and all(is_path(each) for each in paths) else None
+def _inputs_in(graph: Any) -> list[Path | Table] | None:
+    if hasattr(type(graph), "iloc") and graph.ndim == 2 and graph.index.equals(graph.columns):
+        return None  # A pandas frame with the same labels both ways is an adjacency matrix.
+    inputs = list(graph) if isinstance(graph, list | tuple | Iterator) else [graph]
+    return inputs if inputs and all(is_path(each) or is_table(each) for each in inputs) else None
 
 
 @overload
@@ -85,7 +88,7 @@ def connected_components(
 ) -> Components: ...
 @overload
 def connected_components(
-    graph: Path | Sequence[Path] | Iterator[Path],
+    graph: Path | Table | Sequence[Path | Table] | Iterator[Path | Table],
     *,
     directed: bool = False,
     threshold: float | None = None,
@@ -113,7 +116,7 @@ def connected_components(
 
     - Of a square matrix: `(count, labels)`, equal to SciPy's.
     - Of two columns of ids, whole numbers or text, with any `weights`: `Components`.
-    - Of a file, or a list of them, read as by `read_edges` but streamed: `Components`.
+    - Of a file, a folder, an Arrow table or a list of them, read as by `ccomp`: `Components`.
 
     With `threshold`, only edges that weigh as much or more join their ends. `thresholds` gives a
     list, with the components at each, in one pass. `auto` runs where the arrays are, and for files
@@ -125,7 +128,7 @@ def connected_components(
         raise InputError("give threshold, or thresholds with one or more, and not both")
     if isinstance(targets, bool):
         targets = None  # SciPy has `directed` here.
-    paths = _paths_in(graph) if targets is None else None
+    paths = _inputs_in(graph) if targets is None else None
     if weights is not None and targets is None:
         raise TypeError("weights go with two columns of ids; for a file, name the column as weight")
     if targets is None and paths is None:
@@ -137,8 +140,8 @@ def connected_components(
     weighted = weights is not None or options.get("weight") is not None
     if levels and not weighted:
         raise InputError("a threshold needs weights, or the weight column of a file")
-    if weighted and not levels and not options.get("forest"):
-        raise InputError("weights have no use without a threshold or forest=True")
+    if weighted and not levels and not options.get("forest") and not options.get("components"):
+        raise InputError("weights have no use without a threshold, forest=True or components=")
     found = run(
         graph if paths is None else paths, targets, weights, levels, backend, threads, options
     )

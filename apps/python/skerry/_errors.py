@@ -47,6 +47,7 @@ _KEYWORDS = {
     "--zero-based": "zero_based=True",
     "--spreadsheet": "spreadsheet=True",
     "--exact-ids": "exact_ids=True",
+    "--at-most": "at_most=True",
     "--force": "force=True",
     "--why": "why()",
 }

@@ -3,10 +3,10 @@
 import operator
 import os
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypedDict, Unpack
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypedDict, Unpack, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +15,7 @@ from . import _core
 from ._arrays import plainly_typed
 from ._backends import choice
 from ._errors import InputError, ReadWarning, in_keywords
+from ._tables import Table, is_table, opener
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -25,7 +26,9 @@ Path: TypeAlias = str | os.PathLike[str]
 class ReadOptions(TypedDict, total=False):
     """What overrides the inference from a graph file's head. Columns count from 1."""
 
-    format: Literal["edges", "mtx", "metis", "dimacs", "npy", "sif", "adjlist"]
+    format: Literal[
+        "edges", "mtx", "metis", "dimacs", "npy", "sif", "adjlist", "parquet", "arrow", "jsonl"
+    ]
     separator: str
     header: bool
     skip: int
@@ -68,13 +71,19 @@ def _settings(threads: int, options: ReadOptions) -> _core.Reading:
 
 @contextmanager
 def reading(
-    paths: Sequence[Path], threads: int, options: ReadOptions, depth: int = 0
+    paths: Sequence[Path],
+    threads: int,
+    options: ReadOptions,
+    depth: int = 0,
+    tables: Mapping[str, Callable[[], object]] | None = None,
 ) -> Iterator[_core.Reading]:
     """Yields the core's options, then warns as from `depth` frames above the caller's caller."""
     for path in paths:
-        if path != "-":
+        if path != "-" and path not in (tables or {}):
             os.stat(path)  # For Python's own error.
     settings = _settings(threads, options)
+    for name, open_stream in (tables or {}).items():
+        settings.add_table(name, open_stream)
     yield settings
     for message in settings.warnings:
         warnings.warn(in_keywords(message), ReadWarning, stacklevel=4 + depth)
@@ -106,10 +115,12 @@ class Edges:
         return self.ids[self.places[:, 1]]
 
 
-def read_edges(path: Path, *, threads: int = 0, **options: Unpack[ReadOptions]) -> Edges:
-    """Reads an edge list, or a graph in another of the commands' formats, compressed or not."""
-    with reading([path], threads, options) as settings:
-        ids, places, weights = _core.read_graph(path, settings)
+def read_edges(path: Path | Table, *, threads: int = 0, **options: Unpack[ReadOptions]) -> Edges:
+    """Reads a table of edges, or a graph in another of the commands' formats, compressed or not."""
+    name = "<edges>" if is_table(path) else cast(Path, path)
+    tables = {"<edges>": opener(cast(Table, path), "<edges>")} if is_table(path) else None
+    with reading([name], threads, options, tables=tables) as settings:
+        ids, places, weights = _core.read_graph(name, settings)
     return Edges(id_array(ids), places.reshape(-1, 2), None if settings.weight is None else weights)
 
 

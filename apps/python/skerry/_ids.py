@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
-from ._arrays import Array, Library, pairs_of, vector
+from ._arrays import HOST, Array, Library, library_of, pairs_of, vector
 from ._errors import InputError
 
 
@@ -121,3 +121,16 @@ def number_pairs(library: Library, sources: Array, targets: Array) -> Array | No
         return None
     pairs = pairs_of(library, signed[0], signed[1], np.int64)
     return library.convert(pairs, np.uint64) if huge else pairs
+
+
+def in_core(ids: Array | Texts) -> _core.Ids:
+    """Takes what `id_column` gives on the host."""
+    if isinstance(ids, Texts):
+        return _core.Ids.of_texts(ids)
+    return _core.Ids.of_numbers(np.ascontiguousarray(ids, "u8" if ids.dtype.kind == "u" else "i8"))
+
+
+def on_host(column: Array, name: str) -> Array | Texts:
+    return id_column(
+        HOST, column.tolist() if library_of(column).device is not None else column, name
+    )

@@ -3,6 +3,8 @@
 import operator
 import os
 import warnings
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, Literal, cast
 
 import numpy as np
@@ -13,20 +15,28 @@ from ._arrays import HOST, Array, Library, library_of, real_numbers, vector
 from ._backends import BackendName, after, backend_for, choice
 from ._errors import InputError, ReadWarning
 from ._files import Path, ReadOptions, reading
-from ._ids import Texts, id_column, number_pairs, spelled
-from ._results import Components, as_numbers, results
+from ._ids import Texts, id_column, in_core, number_pairs, on_host, spelled
+from ._results import Components, as_labels, as_numbers, results
+from ._tables import Table, is_table, opener
 
 
 class JobOptions(ReadOptions, total=False):
     """The flags of `ccomp`, by the same names."""
 
-    nodes: Path | Array
-    previous: Path
+    nodes: Path | Table | Array
+    previous: Path | Table
+    at_most: bool
+    id: str | int
+    link_by: str | Sequence[str | int]
+    max_group: int
     vertices: int
     parameters: Path
     zero_based: bool
     forest: bool | Path
     labels: Path
+    components: Path
+    duplicates: Path
+    annotate: Path
     sizes: Path
     plot: Path
     largest: Path
@@ -41,7 +51,17 @@ class JobOptions(ReadOptions, total=False):
 
 
 _INPUTS = "nodes", "previous", "parameters"
-_OUTPUTS = "forest", "labels", "sizes", "plot", "largest", "merges"
+_OUTPUTS = (
+    "forest",
+    "labels",
+    "components",
+    "duplicates",
+    "annotate",
+    "sizes",
+    "plot",
+    "largest",
+    "merges",
+)
 
 
 def is_path(value: Any) -> bool:
@@ -57,15 +77,20 @@ def _scipy_labels(vertices: int, ends: NDArray[np.int32]) -> NDArray[np.int32]:
     return cast(NDArray[np.int32], np.unique(labels, return_index=True)[1][labels].astype(np.int32))
 
 
-def _set_nodes(request: _core.Request, nodes: Array) -> Array | Texts:
-    ids = id_column(
-        HOST, nodes.tolist() if library_of(nodes).device is not None else nodes, "nodes"
-    )
-    if isinstance(ids, Texts):
-        request.set_node_texts(ids)
-    else:
-        request.set_node_numbers(np.ascontiguousarray(ids, "u8" if ids.dtype.kind == "u" else "i8"))
-    return ids
+def _name_tables(graph: list[Any], given: dict[str, Any]) -> dict[str, Callable[[], object]]:
+    """Puts a name in the place of each table, and returns what opens it."""
+    tables = {}
+    for i, each in enumerate(graph):
+        if is_table(each):
+            graph[i] = f"<table {i + 1}>" if len(graph) > 1 else "<table>"
+            tables[graph[i]] = opener(each, graph[i])
+    for keyword in "nodes", "previous":
+        table: Any = given.get(keyword)
+        if is_table(table):
+            name = given[keyword] = f"<{keyword}>"
+            is_result = isinstance(table, Components) and keyword == "previous"
+            tables[name] = partial(as_labels, table) if is_result else opener(table, name)
+    return tables
 
 
 def _request(given: dict[str, Any]) -> _core.Request:
@@ -79,17 +104,20 @@ def _request(given: dict[str, Any]) -> _core.Request:
             setattr(request, name, given.pop(name))
         elif name != "nodes":
             raise TypeError(f"{name} must be a path, not {type(given[name]).__name__}")
-    for name in given.keys() & {"vertices", "device", "gpu_memory"}:
+    for name in given.keys() & {"vertices", "device", "gpu_memory", "max_group"}:
         if (
             not 0
             <= (number := operator.index(given.pop(name)))
-            < 2 ** (63 if name == "gpu_memory" else 31)
+            < 2 ** (63 if name in ("gpu_memory", "max_group") else 31)
         ):
             raise InputError(f"{name} is out of range: {number}")
         setattr(request, name, number)
-    request.zero_based, request.force = (
-        bool(given.pop(name, False)) for name in ("zero_based", "force")
-    )
+    for name in "zero_based", "force", "at_most":
+        setattr(request, name, bool(given.pop(name, False)))
+    if "id" in given:
+        request.id = str(given.pop("id"))
+    link_by = given.pop("link_by", [])
+    request.link_by = [str(link_by)] if isinstance(link_by, str | int) else [*map(str, link_by)]
     guard, exact = given.pop("spreadsheet", False), given.pop("exact_ids", False)
     if guard and exact:
         raise InputError("give spreadsheet=True or exact_ids=True, not both")
@@ -100,14 +128,15 @@ def _request(given: dict[str, Any]) -> _core.Request:
     return request
 
 
-def _weights(library: Library, weights: Array, thresholds: list[float]) -> object:
+def _weights(library: Library, weights: Array, thresholds: list[float], at_most: bool) -> object:
     weights = vector(library, weights, "weights")
     dtype = library.dtype(weights)
     weights = real_numbers(library, weights, "weights")
     if dtype.kind == "f" and dtype.itemsize < 8:
         # A narrow 0.7 passes a threshold of 0.7, as it does in `weights >= 0.7`.
-        for threshold in sorted(thresholds, reverse=True):
-            if (narrow := float(np.array(threshold, dtype))) < threshold:
+        for threshold in sorted(thresholds, reverse=not at_most):
+            narrow = float(np.array(threshold, dtype))
+            if narrow > threshold if at_most else narrow < threshold:
                 weights[weights == narrow] = threshold
     if thresholds and (missing := int((weights != weights).sum())):
         rows = f"{missing} row{'' if missing == 1 else 's'}"
@@ -142,23 +171,26 @@ def run(
     threads: int,
     options: JobOptions,
 ) -> list[Components]:
-    """`graph` is a list of paths, unless there are `targets`."""
+    """`graph` is a list of paths and tables, unless there are `targets`."""
     given: dict[str, Any] = {name: value for name, value in options.items() if value is not None}
+    tables = _name_tables(graph if targets is None else [], given)
     inputs = [given[name] for name in _INPUTS if is_path(given.get(name))]
     request = _request(given)
     request.thresholds = thresholds
-    nodes = _set_nodes(request, given.pop("nodes")) if "nodes" in given else None
+    nodes = on_host(given.pop("nodes"), "nodes") if "nodes" in given else None
+    if nodes is not None:
+        request.set_nodes(in_core(nodes))
     library = HOST if targets is None else library_of(graph)
     if targets is not None and (unused := given.keys() - {"bipartite", "text_ids"}):
         raise TypeError(f"{min(unused)!r} is no option for columns of ids")
     pairs = None if targets is None else _pairs(library, graph, targets)
-    exported = None if weights is None else _weights(library, weights, thresholds)
+    exported = None if weights is None else _weights(library, weights, thresholds, request.at_most)
     is_text = isinstance(pairs, tuple) and type(pairs[0]) is Texts
     if is_text:
         given.setdefault("text_ids", True)
 
     paths = [*graph, *inputs] if targets is None else inputs
-    with reading(paths, threads, cast(ReadOptions, given), depth=1) as settings:
+    with reading(paths, threads, cast(ReadOptions, given), depth=1, tables=tables) as settings:
         request.set_reading(settings)
         if backend != "auto" or targets is not None:
             request.set_backend(
@@ -175,4 +207,4 @@ def run(
     if may_be_wide and isinstance(ids, list) and (numbers := as_numbers(ids)) is not None:
         found["ids"], library = numbers, HOST
     weighted = weights is not None or "weight" in given
-    return results(library, found, thresholds, request.keep_forest, weighted)
+    return results(library, found, request, weighted)

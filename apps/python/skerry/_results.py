@@ -10,9 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
-from ._arrays import Array, Library
+from ._arrays import Array, Library, library_of
 from ._errors import InputError
 from ._files import Edges, id_array
+from ._ids import in_core, on_host
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +30,8 @@ class Link:
 class Components:
     """The components of a graph whose vertices have ids.
 
-    Where the ids are 0 to n - 1, it unpacks as SciPy's `count, labels`.
+    Where the ids are 0 to n - 1, it unpacks as SciPy's `count, labels`. It is also an Arrow
+    stream of `vertex` and `component`, for `pyarrow.table`, `polars.DataFrame` and their like.
     """
 
     ids: Array
@@ -47,6 +49,9 @@ class Components:
     """The new name of each component of `previous` whose name has changed."""
     forest: Edges | None = None
     """With `forest=`, a spanning forest that prefers heavier edges, and then earlier ones."""
+    shared_values: list[tuple[str, str, int]] = field(default_factory=list)
+    """With `link_by`, the most shared values: the column, the value and its count of records."""
+    _id_type: _core.ColumnType = field(default_factory=_core.ColumnType, repr=False)
 
     @property
     def count(self) -> int:
@@ -68,6 +73,9 @@ class Components:
         places, edges = path
         return Link(forest.ids[places], None if forest.weights is None else forest.weights[edges])
 
+    def __arrow_c_stream__(self, requested_schema: Any = None) -> object:
+        return _stream(self, "component")
+
     def __iter__(self) -> Iterator[Any]:
         ids = self.ids
         if len(ids) > 0 and (
@@ -78,6 +86,19 @@ class Components:
                 "use .count, .ids and .labels"
             )
         return iter((self.count, self.labels))
+
+
+def _stream(found: Components, component: str) -> object:
+    labels = found.labels
+    labels = np.asarray(labels if library_of(labels).device is None else labels.tolist(), np.int32)
+    # Components are numbered in the order of their first vertices.
+    firsts = np.flatnonzero(np.diff(np.maximum.accumulate(labels), prepend=-1)).astype(np.int32)
+    return in_core(on_host(found.ids, "ids")).stream_with(firsts[labels], found._id_type, component)
+
+
+def as_labels(found: Components) -> object:
+    """A stream with the header of a label file, which names the threshold."""
+    return _stream(found, "component" + ("" if found.threshold is None else f"_{found.threshold}"))
 
 
 def _place_of(ids: NDArray[Any], wanted: int | str) -> int:
@@ -101,32 +122,44 @@ def as_numbers(ids: list[str]) -> NDArray[Any] | None:
     return None
 
 
-def _forest_at(threshold: float | None, forest: Edges) -> Edges:
+def _forest_at(threshold: float | None, forest: Edges, at_most: bool) -> Edges:
     if threshold is None or forest.weights is None:
         return forest
-    kept = forest.weights >= threshold
+    kept = forest.weights <= threshold if at_most else forest.weights >= threshold
     return Edges(forest.ids, forest.places[kept], forest.weights[kept])
 
 
 def results(
     library: Library,
     found: "_core.Found",
-    thresholds: list[float],
-    has_forest: bool,
+    request: _core.Request,
     weighted: bool,
 ) -> list[Components]:
     ids = id_array(found["ids"])
     adopted_ids = library.adopt(ids)
     forest = Edges(ids, found["forest"].reshape(-1, 2), found["weights"] if weighted else None)
     each_threshold = []
-    for labels, threshold, renamed in zip_longest(found["labels"], thresholds, found["renamings"]):
+    for labels, threshold, renamed in zip_longest(
+        found["labels"], request.thresholds, found["renamings"]
+    ):
         names = ids[labels == np.arange(len(labels), dtype=np.int32)]
         count = _core.number_components(labels)
         arrays = labels, np.bincount(labels, minlength=count), names
         labels, sizes, names = (library.adopt(each) for each in arrays)
         merges = {} if renamed is None else dict(ids[renamed].reshape(-1, 2).tolist())
-        kept = _forest_at(threshold, forest) if has_forest else None
+        kept = _forest_at(threshold, forest, request.at_most) if request.keep_forest else None
         each_threshold.append(
-            Components(adopted_ids, labels, sizes, names, threshold, found["edges"], merges, kept)
+            Components(
+                adopted_ids,
+                labels,
+                sizes,
+                names,
+                threshold,
+                found["edges"],
+                merges,
+                kept,
+                found["shared_values"],
+                found["id_type"],
+            )
         )
     return each_threshold

@@ -20,6 +20,9 @@ struct reading : graph_options {
   std::shared_ptr<std::vector<std::string>> warnings = std::make_shared<std::vector<std::string>>();
 };
 
+// The name that the protocol of `__arrow_c_stream__` gives its capsules.
+inline constexpr const char* stream_capsule = "arrow_array_stream";
+
 void bind_chain(nb::module_& module);
 void bind_components(nb::module_& module);
 void bind_files(nb::module_& module);

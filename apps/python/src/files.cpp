@@ -42,6 +42,20 @@ nb::tuple read_csr(const path& file, const reading& options) {
       entries);
 }
 
+// `open()` gives the capsule of an Arrow stream. The caller keeps it alive.
+void add_table(reading& options, const std::string& name, nb::handle open) {
+  options.tables[name] = [open](ArrowArrayStream* out) {
+    const nb::gil_scoped_acquire held;
+    const nb::object capsule = open();
+    auto* const stream =
+        static_cast<ArrowArrayStream*>(PyCapsule_GetPointer(capsule.ptr(), stream_capsule));
+    if (stream == nullptr) throw nb::python_error();
+    if (stream->release == nullptr) throw input_error("an Arrow stream has been used up");
+    *out = *stream;
+    stream->release = nullptr;
+  };
+}
+
 }  // namespace
 
 void bind_files(nb::module_& module) {
@@ -52,7 +66,10 @@ void bind_files(nb::module_& module) {
       .value("dimacs", graph_format::dimacs)
       .value("npy", graph_format::npy)
       .value("sif", graph_format::sif)
-      .value("adjlist", graph_format::adjacency_list);
+      .value("adjlist", graph_format::adjacency_list)
+      .value("parquet", graph_format::parquet)
+      .value("arrow", graph_format::arrow)
+      .value("jsonl", graph_format::json_lines);
   nb::enum_<missing_ids>(module, "MissingIds")
       .value("refuse", missing_ids::refuse)
       .value("skip", missing_ids::skip)
@@ -72,6 +89,7 @@ void bind_files(nb::module_& module) {
       .def_prop_rw(
           "weight", [](const reading& self) { return self.weight; },
           [](reading& self, const std::string& column) { self.weight = column; })
+      .def("add_table", add_table, nb::keep_alive<1, 3>())
       .def_prop_ro("warnings", [](const reading& self) {
         nb::list texts;
         for (const std::string& each : *self.warnings) texts.append(to_str(each));

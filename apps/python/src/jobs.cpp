@@ -4,6 +4,7 @@
 #include <skerry/detail/forest_path.hpp>
 #include <skerry/jobs.hpp>
 
+#include <nanobind/stl/array.h>
 #include <nanobind/stl/filesystem.h>
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/pair.h>
@@ -46,6 +47,11 @@ nb::dict run(const components_request& request) {
   result["ids"] = to_python(std::move(found.ids));
   result["labels"] = to_python(std::move(found.labels));
   result["edges"] = found.edges;
+  nb::list shared_values;
+  for (const auto& [column, value, records] : found.shared_values)
+    shared_values.append(nb::make_tuple(to_str(column), to_str(value), records));
+  result["shared_values"] = shared_values;
+  result["id_type"] = found.id_type;
   result["renamings"] = renamings;
   result["forest"] = to_numpy<vertex_t>(std::move(found.forest));
   result["weights"] = to_numpy(std::move(found.forest_weights));
@@ -103,17 +109,35 @@ nb::dict run_on_texts(const components_request& request, const text_arrays& firs
       [&](std::size_t i) { return id_pair<std::string_view>{firsts[i], seconds[i]}; }, weights);
 }
 
-void set_node_numbers(components_request& request, const input_array& ids) {
-  with_item_type<std::int64_t, std::uint64_t>(ids, [&]<class Id>(Id) {
+id_list list_of_numbers(const input_array& ids) {
+  return with_item_type<std::int64_t, std::uint64_t>(ids, [&]<class Id>(Id) {
     const auto items = items_of<const Id, cpu>(ids);
-    request.node_ids = std::vector<Id>(items.begin(), items.end());
+    return id_list(std::vector<Id>(items.begin(), items.end()));
   });
 }
 
-void set_node_texts(components_request& request, const text_arrays& ids) {
+id_list list_of_texts(const text_arrays& ids) {
   const text_column texts(ids);
-  auto& list = request.node_ids.emplace<std::vector<std::string>>(texts.size());
+  std::vector<std::string> list(texts.size());
   for (std::size_t i = 0; i < list.size(); ++i) list[i] = texts[i];
+  return list;
+}
+
+// Ids that stay in the core.
+struct held_ids {
+  id_list list;
+};
+
+nb::capsule stream_of_labels(const held_ids& ids, const input_array& labels,
+                             const column_type& id_type, const std::string& component) {
+  auto* const stream = new ArrowArrayStream{};
+  nb::capsule capsule(stream, stream_capsule, [](void* pointer) noexcept {
+    const std::unique_ptr<ArrowArrayStream> owned(static_cast<ArrowArrayStream*>(pointer));
+    if (owned->release != nullptr) owned->release(owned.get());
+  });
+  const auto places = items_of<const vertex_t, cpu>(labels);
+  released([&] { export_labels(cpu(), ids.list, places, id_type, stream, component); });
+  return capsule;
 }
 
 // `solve(vertices, ends)` gives the smallest vertex of each vertex's component.
@@ -150,9 +174,29 @@ void bind_jobs(nb::module_& module) {
       .value("auto", components_algorithm::automatic)
       .value("union_find", components_algorithm::union_find)
       .value("hook_jump", components_algorithm::hook_jump);
+  nb::class_<column_type>(module, "ColumnType")
+      .def(nb::init<>())
+      .def("__getstate__",
+           [](const column_type& self) {
+             return std::array{int(self.is), self.bytes, self.precision, self.scale};
+           })
+      .def("__setstate__", [](column_type& self, const std::array<int, 4>& state) {
+        new (&self) column_type{column_type::kind(state[0]), state[1], state[2], state[3]};
+      });
+  nb::class_<held_ids>(module, "Ids")
+      .def_static("of_numbers",
+                  [](const input_array& ids) { return held_ids{list_of_numbers(ids)}; })
+      .def_static("of_texts", [](const text_arrays& ids) { return held_ids{list_of_texts(ids)}; })
+      .def("stream_with", stream_of_labels);
   nb::class_<request> bound(module, "Request");
   bound.def(nb::init<>())
       .def_rw("thresholds", &request::thresholds)
+      .def_rw("at_most", &request::at_most)
+      .def_prop_rw(
+          "id", [](const request& self) { return self.id; },
+          [](request& self, const std::string& column) { self.id = column; })
+      .def_rw("link_by", &request::link_by)
+      .def_rw("max_group", &request::max_group)
       .def_rw("vertices", &request::vertices)
       .def_rw("zero_based", &request::zero_based)
       .def_rw("keep_forest", &request::keep_forest)
@@ -163,8 +207,7 @@ void bind_jobs(nb::module_& module) {
       .def_rw("algorithm", &request::algorithm)
       .def("set_reading", [](request& self, const reading& options) { self.reading = options; })
       .def("set_backend", [](request& self, const any_place& place) { self.backend = place.on; })
-      .def("set_node_numbers", set_node_numbers)
-      .def("set_node_texts", set_node_texts)
+      .def("set_nodes", [](request& self, held_ids& ids) { self.node_ids = std::move(ids.list); })
       .def("set_oracle", set_oracle, nb::keep_alive<1, 2>())
       .def("run_on_files",
            [](request self, const std::vector<path>& files) {
@@ -177,6 +220,9 @@ void bind_jobs(nb::module_& module) {
                                     {"previous", &request::previous},
                                     {"parameters", &request::parameters},
                                     {"labels", &request::labels},
+                                    {"components", &request::components},
+                                    {"duplicates", &request::duplicates},
+                                    {"annotate", &request::annotate},
                                     {"sizes", &request::sizes},
                                     {"plot", &request::plot},
                                     {"largest", &request::largest},

@@ -32,17 +32,29 @@ std::string unpacked_name(const std::string& path) {
 
 }  // namespace
 
-input::input(const std::string& path, const std::string& name)
-    : file_(path, name),
+input::input(const std::string& path, const std::string& name, const read_options* options)
+    : table_(options != nullptr && options->tables.contains(path) ? options->tables.at(path)
+                                                                  : nullptr),
+      file_(table_ ? "/dev/null" : path, table_ ? path : name),
       content_(std::make_unique<file_source>(file_)),
       content_name_(name.empty() ? path : name) {
+  if (table_) return;
   for (std::string packing; !(packing = packing_of(peek(signature_bytes))).empty();) {
     unpack(packing);
   }
   content_name_ = unpacked_name(content_name_);
   has_utf8_mark_ = peek(utf8_mark.size()) == utf8_mark;
   while (peek(utf8_mark.size()) == utf8_mark) skip(utf8_mark.size());
-  is_npy_ = peek(npy_signature.size()) == npy_signature;
+  const std::string_view head = peek(signature_bytes);
+  kind_ = kind_of_content(head);
+  if (is_typed() && options != nullptr) return;
+  if (is_typed()) kind_ = content_kind::text;
+  // A write that failed at its start must not pass for a part with no rows.
+  if (head.size() <= npy_signature.size() &&
+      is_one_of(std::filesystem::path(content_name_).extension().string(),
+                {".parquet", ".arrow", ".feather"})) {
+    fail(0, "the file is cut short");
+  }
   try {
     refuse_foreign_content(peek(signature_bytes), file_.name());
   } catch (const input_error&) {

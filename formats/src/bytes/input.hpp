@@ -3,9 +3,11 @@
 
 #include "bytes/byte_stream.hpp"
 #include "bytes/input_file.hpp"
+#include "bytes/signatures.hpp"
 
 #include <skerry/error.hpp>
 #include <skerry/formats/detail/file_share.hpp>
+#include <skerry/formats/read_options.hpp>
 
 #include <cstdint>
 #include <optional>
@@ -17,15 +19,22 @@ namespace skerry::detail {
 class input {
  public:
   // Opens `path`, or standard input for `-`. Content that is neither text nor `.npy` is refused.
-  // If `name` is given, the file goes by that.
-  explicit input(const std::string& path, const std::string& name = "");
+  // If `name` is given, the file goes by that. With `options`, it also takes a table whose columns
+  // have types, which may be one of theirs.
+  explicit input(const std::string& path, const std::string& name = "",
+                 const read_options* options = nullptr);
 
   // The name for messages.
   [[nodiscard]] const std::string& name() const { return file_.name(); }
   // The content's own file name, in lower case, as a hint of its format: `a.graph` for
   // `x/A.graph.gz`, and the member's name for an archive.
   [[nodiscard]] const std::string& content_name() const { return content_name_; }
-  [[nodiscard]] bool is_npy() const { return is_npy_; }
+  [[nodiscard]] content_kind kind() const { return kind_; }
+  [[nodiscard]] bool is_npy() const { return kind_ == content_kind::npy; }
+  [[nodiscard]] bool is_typed() const { return kind_ >= content_kind::json_lines; }
+  [[nodiscard]] bool has_lines() const { return kind_ <= content_kind::json_lines && !is_npy(); }
+  // Set if it is `in_memory`.
+  [[nodiscard]] const arrow_table& table() const { return table_; }
   [[nodiscard]] bool has_utf8_mark() const { return has_utf8_mark_; }
 
   // See `byte_stream`.
@@ -56,12 +65,13 @@ class input {
  private:
   void unpack(const std::string& packing);
 
+  arrow_table table_;
   input_file file_;
   byte_stream content_;
   std::string content_name_;
   file_share share_;
   int layers_ = 0;
-  bool is_npy_ = false;
+  content_kind kind_ = content_kind::in_memory;
   bool has_utf8_mark_ = false;
 };
 

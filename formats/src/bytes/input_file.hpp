@@ -19,6 +19,8 @@ class input_file {
   ~input_file();
 
   [[nodiscard]] const std::string& name() const { return name_; }
+  // A path that opens the same file again.
+  [[nodiscard]] std::string path() const { return "/proc/self/fd/" + std::to_string(descriptor_); }
   // 0 for a pipe.
   [[nodiscard]] std::uint64_t size() const { return size_; }
   // Where `read_some` has got to. Any thread may ask.

@@ -30,6 +30,9 @@ constexpr std::array packings{
     signature{"ustar  \0"sv, "tar", 257},
 };
 
+constexpr std::string_view parquet_signature = "PAR1\x15";
+constexpr std::string_view arrow_signature = "ARROW1\0"sv;
+
 constexpr std::string_view workbook = "this is a spreadsheet workbook; save the sheet as CSV";
 constexpr std::string_view utf16 = "the file is UTF-16; save it as UTF-8";
 constexpr std::string_view utf32 = "the file is UTF-32; save it as UTF-8";
@@ -40,8 +43,11 @@ constexpr std::array foreign_files{
     signature{"\xff\xfe", utf16},
     signature{"\xfe\xff", utf16},
     signature{"\xd0\xcf\x11\xe0", workbook},
-    signature{"PAR1\x15", "this is a Parquet file; export it as CSV"},
-    signature{"ARROW1\0"sv, "this is an Arrow file; export it as CSV"},
+    signature{parquet_signature, "this is a Parquet table; export it as Matrix Market or .npy"},
+    signature{arrow_signature, "this is an Arrow table; export it as Matrix Market or .npy"},
+    signature{"PARE\x1C", "this Parquet file is encrypted; decrypt it first"},
+    signature{"ORC\x11", "this is an ORC file; export it as Parquet"},
+    signature{"Obj\1", "this is an Avro file; export it as Parquet"},
     signature{"\x89HDF", "this is an HDF5 file; export it as CSV or Matrix Market"},
     signature{"MATLAB 5.0 MAT", "this is a MATLAB file; use its Matrix Market form"},
     signature{"MATLAB 7.3 MAT", "this is a MATLAB file; use its Matrix Market form"},
@@ -109,6 +115,16 @@ std::string_view foreign_cause(std::string_view head) {
 
 std::string packing_of(std::string_view head) {
   return is_workbook(head) ? "" : std::string(match(packings, head));
+}
+
+content_kind kind_of_content(std::string_view head) {
+  if (head.starts_with(npy_signature)) return content_kind::npy;
+  if (head.starts_with(parquet_signature)) return content_kind::parquet;
+  if (head.starts_with(arrow_signature)) return content_kind::arrow_file;
+  if (head.starts_with("\xFF\xFF\xFF\xFF")) return content_kind::arrow_stream;
+  head.remove_prefix(std::min(head.find_first_not_of(" \t\r\n"), head.size()));
+  const bool starts_object = head.starts_with('{') && trimmed(head.substr(1)).starts_with('"');
+  return starts_object ? content_kind::json_lines : content_kind::text;
 }
 
 void refuse_foreign_content(std::string_view head, const std::string& file) {

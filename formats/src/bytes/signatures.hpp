@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <string_view>
 
@@ -17,5 +18,19 @@ std::string packing_of(std::string_view head);
 
 // Throws `input_error`, naming what the content is, unless it may be text data or is `.npy`.
 void refuse_foreign_content(std::string_view head, const std::string& file);
+
+enum class content_kind : std::uint8_t {
+  text,
+  npy,
+  // From here on, they are tables whose columns have types.
+  json_lines,
+  parquet,
+  arrow_file,
+  arrow_stream,
+  // An `arrow_table`, which has no bytes.
+  in_memory,
+};
+
+content_kind kind_of_content(std::string_view head);
 
 }  // namespace skerry::detail

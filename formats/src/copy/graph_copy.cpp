@@ -121,7 +121,7 @@ void check_copyable(std::span<const spooled_file> files, const graph_read_option
                                   ".adjlist"};
   const std::vector<file_form> forms = common_forms(files, for_second_pass(options));
   if (forms.empty() ||
-      std::filesystem::path(lower_case(output)).extension() == forms.front().extension)
+      (!forms.front().extension.empty() && has_extension(output, forms.front().extension)))
     return;
   check_output_name("a copy of " + forms.front().name, output,
                     extensions[static_cast<std::size_t>(forms.front().format)]);
@@ -151,10 +151,9 @@ std::int64_t copy_edges(std::span<const spooled_file> files, const graph_read_op
     case graph_format::sif:
     case graph_format::adjacency_list:
       return copy_neighbour_lists(job, forms.front().format);
-    case graph_format::npy:
-      break;
+    default:
+      return copy_npy(job);
   }
-  return copy_npy(job);
 }
 
 }  // namespace skerry::detail

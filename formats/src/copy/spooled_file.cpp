@@ -1,4 +1,3 @@
-#include <skerry/formats/detail/data_file.hpp>
 #include <skerry/formats/detail/graph_copy.hpp>
 #include <skerry/formats/detail/update_lock.hpp>
 
@@ -10,16 +9,19 @@
 
 namespace skerry::detail {
 
-// It has a version or a spool.
+// It has a version or a spool, unless it is a table in memory.
 struct spooled_file::state {
   std::string name;
   std::string version;
   std::optional<scratch_file> spool;
+  read_options options;
 };
 
-spooled_file::spooled_file(std::string path) : state_(std::make_unique<state>()) {
+spooled_file::spooled_file(std::string path, const read_options& options)
+    : state_(std::make_unique<state>()) {
   state_->version = file_version(path);
-  if (!state_->version.empty()) {
+  state_->options.tables = options.tables;
+  if (!state_->version.empty() || options.tables.contains(path)) {
     state_->name = std::move(path);
     return;
   }
@@ -36,7 +38,8 @@ spooled_file::~spooled_file() = default;
 std::unique_ptr<opened_file> spooled_file::open() const {
   check_unchanged();
   const auto& spool = state_->spool;
-  return std::make_unique<opened_file>(spool ? spool->path() : state_->name, state_->name);
+  return std::make_unique<opened_file>(spool ? spool->path() : state_->name, state_->options,
+                                       state_->name);
 }
 
 void spooled_file::check_unchanged() const {
@@ -44,11 +47,6 @@ void spooled_file::check_unchanged() const {
     throw input_error(state_->name, 0,
                       "the file changed while it was being read, which takes two passes");
   }
-}
-
-graph_file_summary stream_graph(const spooled_file& file, const graph_read_options& options,
-                                const batch_consumer& consume) {
-  return data_file(file.open(), options).stream_graph(consume);
 }
 
 }  // namespace skerry::detail

@@ -51,7 +51,7 @@ constexpr std::string_view entity_stems =
     "doc "
     "document account page address email";
 // What programs call the columns that have no names.
-constexpr std::string_view column_stems = "v x c col column var field level";
+constexpr std::string_view column_stems = "v x c f col column var field level";
 constexpr std::string_view scope_stems = "sourcedataset fid";
 constexpr std::string_view attribute_words =
     "date time timestamp year valid type weight score count value port lat lon probability rating "

@@ -87,7 +87,7 @@ void look_into(const std::string& path, graph_read_options options,
   if (path == "-" || !std::filesystem::is_regular_file(path, missing)) return;
   options.on_warning = nullptr;
   try {
-    opened_file file(path);
+    opened_file file(path, options);
     look(find_format(file.lines, options), file.lines);
   } catch (const input_error&) {  // NOLINT(bugprone-empty-catch)
   }
@@ -101,6 +101,17 @@ graph_format find_format(line_reader& lines, const graph_read_options& options) 
   if (options.separator && contains("\"\r\n", *options.separator)) {
     throw input_error("the separator cannot be a quote or a line end");
   }
+  if (content.is_typed()) {
+    if (options.separator || options.header || options.skip > 0)
+      warn(options, content, 0,
+           "its columns have names and types, so --separator, --header and --skip do not apply");
+    if (options.format.value_or(graph_format::edge_list) != graph_format::edge_list &&
+        options.format < graph_format::parquet)
+      content.fail(0, "this is a table of edges; leave out --format");
+    return graph_format::edge_list;
+  }
+  if (options.format >= graph_format::parquet)
+    content.fail(0, "this is not Parquet, Arrow or JSON lines; leave out --format");
   if (options.format && content.is_npy() != (options.format == graph_format::npy)) {
     content.fail(0, content.is_npy() ? "this is a .npy file, not text; leave out --format"
                                      : "this is text, not a .npy file; leave out --format");
@@ -119,8 +130,8 @@ graph_format find_format(line_reader& lines, const graph_read_options& options) 
   return format;
 }
 
-data_file::data_file(const std::string& path, graph_read_options options)
-    : data_file(std::make_unique<opened_file>(path), std::move(options)) {}
+data_file::data_file(const std::string& path, const graph_read_options& options)
+    : data_file(std::make_unique<opened_file>(path, options), options) {}
 
 data_file::data_file(std::unique_ptr<opened_file> file, graph_read_options options)
     : options_(std::move(options)),
@@ -138,8 +149,8 @@ const std::string& data_file::name() const { return file_->content.name(); }
 
 bool data_file::holds_matrix() const {
   if (format_ == graph_format::matrix_market || format_ == graph_format::npy) return true;
-  return format_ == graph_format::edge_list && !options_.format && !describes_a_table(options_) &&
-         lists_numbers(file_->content);
+  return format_ == graph_format::edge_list && !file_->content.is_typed() && !options_.format &&
+         !describes_a_table(options_) && lists_numbers(file_->content);
 }
 
 graph_file_summary data_file::stream_graph(const batch_consumer& consume) && {
@@ -170,14 +181,14 @@ bool sniff_graph(const std::string& path, const graph_read_options& options) {
     if (!files.reading && format != graph_format::edge_list)
       files.reading.emplace().format = format;
   });
-  return !files.first || !files.first->is_proof;
+  return !files.is_settled;
 }
 
 bool can_be_shared(const std::string& path, const graph_read_options& options) {
   bool can = false;
   look_into(path, options, [&](graph_format format, line_reader& lines) {
     can = lines.content().offset_in_file() && format != graph_format::metis &&
-          format != graph_format::npy;
+          format != graph_format::npy && lines.content().kind() <= content_kind::parquet;
   });
   return can;
 }

@@ -1,5 +1,7 @@
 #include "edges/dialect.hpp"
 
+#include "tables/parts.hpp"
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -17,6 +19,14 @@ const first_table* earlier_table(const graph_read_options& options, const input&
   return first != nullptr && first->file != content.name() ? first : nullptr;
 }
 
+// If the first two columns name the ends, only a scope or the weight can matter beside them.
+name_list names_that_suffice(const name_list& names) {
+  const std::vector<named_ends> pairs = find_named_ends(names, {});
+  const bool is_settled = pairs.size() == 1 && pairs[0].columns[0] + pairs[0].columns[1] == 1 &&
+                          !find_scope_columns(names, pairs[0].columns);
+  return is_settled ? name_list{"1", "2"} : name_list();
+}
+
 layout_hints hints_for(const graph_read_options& options, const first_table* earlier) {
   layout_hints hints{.separator = options.separator,
                      .header = options.header,
@@ -29,6 +39,8 @@ layout_hints hints_for(const graph_read_options& options, const first_table* ear
   }
   if (options.weight) hints.wanted.push_back(*options.weight);
   std::erase(hints.wanted, "");
+  hints.needs_only_wanted = options.columns && !options.finds_weight;
+  if (!options.finds_weight) hints.suffice = names_that_suffice;
   if (earlier != nullptr) hints.earlier = &earlier->layout;
   return hints;
 }
@@ -37,7 +49,7 @@ void check_first_row(const table_layout& table, const graph_read_options& option
                      const input& content) {
   if (table.first == first_row::doubtful)
     table.ask(content, table.rows[0].line, "line 1 may be a header or an edge", header_choices);
-  if (table.rows.empty() || options.header) return;
+  if (table.rows.empty() || options.header || table.typed) return;
   // A line with a mark and the shape of the data is an edge, but above the first it may be their
   // header.
   const auto& comments = table.head->comments();
@@ -67,7 +79,8 @@ void check_first_row(const table_layout& table, const graph_read_options& option
   }
 }
 
-void describe_ids(row_span rows, const graph_read_options& options, dialect& form) {
+void describe_ids(row_span rows, const graph_read_options& options, dialect& form,
+                  const input& content) {
   const auto [first, second] = form.ends.columns;
   const auto count_rows = [&](const auto& holds) {
     return std::ranges::count_if(rows, [&](const sample_row& row) {
@@ -88,27 +101,34 @@ void describe_ids(row_span rows, const graph_read_options& options, dialect& for
   form.rarely_text = !form.mostly_text && std::ranges::none_of(rows, is_mixed) &&
                      !options.text_ids &&
                      texts <= std::max<std::ptrdiff_t>(2, std::ssize(rows) / 10);
-  form.rules = {.text_ids = options.text_ids,
-                .sided = options.bipartite.value_or(form.stated.bipartite),
-                .has_numbers = !options.text_ids && count_rows(is_numeric) > 0,
-                .has_words = options.text_ids || texts > 0,
-                .has_codes = count_rows([](std::string_view id) {
-                               return read_id(id).spelling == id_spelling::fraction;
-                             }) > 0,
-                .missing = options.missing};
+  const auto is_code = [&](std::string_view id) {
+    const id_spelling spelling = read_id(id).spelling;
+    return spelling == id_spelling::fraction ||
+           (form.table.typed && spelling == id_spelling::float_form);
+  };
+  form.rules = {
+      .text_ids = options.text_ids,
+      .sided = options.bipartite.value_or(form.stated.bipartite),
+      .has_numbers = !options.text_ids && count_rows(is_numeric) > 0,
+      .has_words = options.text_ids || texts > 0,
+      .has_codes = count_rows(is_code) > 0,
+      .missing = options.missing,
+      .type = common_type(form.table.id_type(first, content), form.table.id_type(second, content))};
 }
 
 // The first part of an id is left out for as long as it has had one value in the whole input.
 void settle_scope(row_span rows, graph_file_set& files, dialect& form, const input& content) {
   const auto& scopes = form.ends.scopes;
   const name_list& names = form.table.names;
+  std::array<std::string, 2> groups;
   for (const int end : {0, 1}) {
+    form.places[end] = {form.ends.columns[end], scopes[end]};
     if (scopes[end].empty() && form.ends.columns[end] < names.size())
-      form.groups[end] = id_group_in(names[form.ends.columns[end]]);
+      groups[end] = id_group_in(names[form.ends.columns[end]]);
   }
   std::set<std::string> seen;
   for (const int end : {0, 1}) {
-    if (!form.groups[0].empty() || !form.groups[1].empty()) seen.insert(form.groups[end]);
+    if (!groups[0].empty() || !groups[1].empty()) seen.insert(groups[end]);
     for (const sample_row& row : scopes[end].empty() ? row_span() : rows)
       seen.insert(row[scopes[end][0]].unescaped());
   }
@@ -118,7 +138,11 @@ void settle_scope(row_span rows, graph_file_set& files, dialect& form, const inp
     if (seen.size() > 1) content.fail(0, scope_varies);
   }
   files.spells_scope = files.spells_scope || seen.size() > 1;
-  if (!files.spells_scope) form.sole_scope = files.sole_scope = *seen.begin();
+  if (!files.spells_scope) files.sole_scope = *seen.begin();
+  for (const int end : {0, 1}) {
+    if (!files.spells_scope) form.places[end].sole_scope = files.sole_scope;
+    if (files.spells_scope && scopes[end].empty()) form.places[end].group = groups[end];
+  }
   form.rules.scoped = files.spells_scope || scopes[0].size() > 1;
 }
 
@@ -139,6 +163,19 @@ void doubt_sides(row_span rows, dialect& form, const input& content) {
   form.may_overlap = form.table.head->is_partial();
 }
 
+graph_format format_of_table(const input& content) {
+  if (!content.is_typed()) return graph_format::edge_list;
+  if (content.kind() == content_kind::parquet) return graph_format::parquet;
+  return content.has_lines() ? graph_format::json_lines : graph_format::arrow;
+}
+
+bool is_part(const graph_file_set& files, const input& content) {
+  return (!content.has_lines() && !content.table()) ||
+         std::ranges::any_of(files.folders, [&](const std::string& folder) {
+           return content.name().starts_with(folder);
+         });
+}
+
 void record_as_first(const dialect& form, row_span rows, graph_file_set& files,
                      const input& content) {
   constexpr std::size_t convincing_rows = 8;
@@ -155,7 +192,8 @@ void record_as_first(const dialect& form, row_span rows, graph_file_set& files,
                   is_lone ? names_of(rows[0]) : name_list()});
   if (files.reading) return;
   graph_reading& reading = files.reading.emplace();
-  reading.separator = separator_text(table.separator);
+  reading.format = format_of_table(content);
+  if (!table.typed) reading.separator = separator_text(table.separator);
   reading.header = !table.names.empty();
   for (const int end : {0, 1}) {
     std::vector<std::size_t> parts = form.ends.scopes[end];
@@ -179,6 +217,15 @@ void dialect::ask_for_sides(const input& content) const {
             "means the same in both");
 }
 
+std::vector<std::size_t> dialect::columns_in_use() const {
+  std::vector<std::size_t> columns(ends.columns.begin(), ends.columns.end());
+  for (const auto& parts : ends.scopes) columns.insert(columns.end(), parts.begin(), parts.end());
+  if (weight) columns.push_back(weight->column);
+  // The next field shows whether a decimal comma has split the weight.
+  if (weight && !table.typed) columns.push_back(weight->column + 1);
+  return columns;
+}
+
 dialect infer_dialect(line_reader& lines, const graph_read_options& options) {
   const input& content = lines.content();
   graph_file_set alone;
@@ -187,7 +234,7 @@ dialect infer_dialect(line_reader& lines, const graph_read_options& options) {
   form.table = sniff(lines, hints_for(options, earlier_table(options, content)));
   table_layout& table = form.table;
   // One word above the edges is a title.
-  if (table.names.size() < 2) table.names.clear();
+  if (table.names.size() < 2 && !table.typed) table.names.clear();
 
   row_span rows = table.rows;
   if (!rows.empty()) form.first_data_line = rows.front().line;
@@ -196,6 +243,8 @@ dialect infer_dialect(line_reader& lines, const graph_read_options& options) {
       {comments.begin(),
        rows.empty() ? comments.end()
                     : std::ranges::lower_bound(comments, rows[0].line, {}, &numbered_line::line)});
+  // That a part has other columns is the cause of any doubt about them.
+  if (files.part && is_part(files, content)) check_part(files.part, table, {}, content);
   const auto weight_column = options.weight ? table.find_column(*options.weight) : std::nullopt;
   form.ends = choose_ends(table, options, weight_column, content);
   // A later file may have the same columns in another order.
@@ -213,7 +262,8 @@ dialect infer_dialect(line_reader& lines, const graph_read_options& options) {
   } else {
     check_first_row(table, options, content);
   }
-  describe_ids(rows, options, form);
+  describe_ids(rows, options, form, content);
+  if (is_part(files, content)) check_part(files.part, table, form.rules.type, content);
   const bool is_proven = options.columns || (table.follows_earlier && files.first->is_proof);
   if (const auto weight = options.finds_weight && !options.weight
                               ? guess_weight(table, rows, form.ends, content)
@@ -224,6 +274,7 @@ dialect infer_dialect(line_reader& lines, const graph_read_options& options) {
   settle_scope(rows, files, form, content);
   if (!options.bipartite && !form.rules.sided) doubt_sides(rows, form, content);
   record_as_first(form, rows, files, content);
+  files.is_settled = files.first && files.first->is_proof && (files.part || files.folders.empty());
   return form;
 }
 

@@ -4,6 +4,7 @@
 #include "edges/ends.hpp"
 #include "edges/stated_counts.hpp"
 #include "edges/weights.hpp"
+#include "tables/id_cells.hpp"
 
 namespace skerry::detail {
 
@@ -20,10 +21,8 @@ struct first_table {
 struct dialect {
   table_layout table;
   edge_ends ends;
-  // The id groups that the header names, which come before each id as a scope does.
-  std::array<std::string, 2> groups;
-  // Set while the first part of every id is taken to have this one value, and is left out.
-  std::optional<std::string> sole_scope;
+  // Where each end's id is, with all its parts.
+  std::array<id_place, 2> places;
   // Set if it is wanted.
   std::optional<weight_column> weight;
   // That of the first edge or a size line, if there is either.
@@ -36,9 +35,12 @@ struct dialect {
   bool may_overlap = false;
   stated_counts stated;
 
+  [[nodiscard]] bool has_scopes() const { return rules.scoped || places[0].sole_scope; }
+  // Those of the ids and the weight.
+  [[nodiscard]] std::vector<std::size_t> columns_in_use() const;
   // Whether a line with two plain numbers in the columns of the ids can be read without the rules.
   [[nodiscard]] bool has_plain_ids() const {
-    return !rules.text_ids && !mostly_text && !rules.scoped && !sole_scope;
+    return !rules.text_ids && !mostly_text && !has_scopes();
   }
   [[nodiscard]] bool has_plain_lines() const {
     return has_plain_ids() && ends.columns == column_pair{0, 1} && !weight;

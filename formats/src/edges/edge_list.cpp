@@ -80,17 +80,10 @@ graph_file_summary stream_body(line_reader& lines, const dialect& form,
                                const graph_read_options& options, const record_consumer& consume,
                                const std::optional<plain_route>& plain) {
   const input& content = lines.content();
-  std::size_t last_field =
-      std::max(std::ranges::max(form.ends.columns), form.weight ? form.weight->column + 1 : 0);
-  for (const auto& columns : form.ends.scopes) {
-    if (!columns.empty()) last_field = std::max(last_field, std::ranges::max(columns));
-  }
+  table_scan rows{content, form.table, form.columns_in_use(), options.text_ids,
+                  options.columns.has_value()};
   edge_scan scan{
-      .table = {content, form.table, last_field + 1, options.text_ids, options.columns.has_value()},
-      .form = form,
-      .options = options,
-      .consume = consume,
-      .keeps_records = !plain};
+      .table = rows, .form = form, .options = options, .consume = consume, .keeps_records = !plain};
   scan.table.run(
       lines, options, [&] { return make_edge_scanner(scan); }, plain.value_or(plain_route{}));
   pool(content.share(), scan.totals);

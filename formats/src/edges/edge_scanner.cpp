@@ -1,5 +1,6 @@
 #include "edges/edge_scanner.hpp"
 
+#include "columnar/column.hpp"
 #include "edges/declared.hpp"
 #include "edges/plain_run.hpp"
 
@@ -14,18 +15,30 @@ class edge_scanner final : public id_scanner {
  public:
   explicit edge_scanner(edge_scan& scan)
       : id_scanner(scan.table, scan.form.rules), scan_(scan), form_(scan.form) {
-    has_plain_rows = form_.has_plain_lines();
+    has_plain_rows = form_.has_plain_lines() && !form_.table.typed;
     if (form_.table.first == first_row::unproven)
       watched_ = {std::string(form_.table.rows[0][0].text),
                   std::string(form_.table.rows[0][1].text)};
-    has_plain_ends_ =
-        watched_.empty() && !form_.sole_scope && !form_.rules.scoped && !scan.options.allowed_ids;
+    has_plain_ends_ = watched_.empty() && !form_.has_scopes() && !scan.options.allowed_ids;
   }
 
   void parse(const chunk& piece) override {
     edges_.make_room(2 * piece.lines);
     id_scanner::parse(piece);
     measure();
+  }
+
+  bool parse_plain(const table_slice& slice) override {
+    id_scanner::parse({});
+    edges_.make_room(edges_.count = 2 * slice.rows);
+    const auto column = [&](std::size_t index) { return slice.column(form_.table.names, index); };
+    if (!has_plain_ends_ || !read_plain(column(form_.ends.columns[0]), 0, edges_) ||
+        !read_plain(column(form_.ends.columns[1]), 1, edges_) ||
+        (form_.weight &&
+         !form_.weight->read_plain(column(form_.weight->column), slice.rows, edges_.weights)))
+      return false;
+    measure();
+    return true;
   }
 
   void consume(const chunk& /*piece*/) override {
@@ -65,8 +78,8 @@ class edge_scanner final : public id_scanner {
     }
   }
 
-  void accept() override {
-    first_edge_ = scan_.totals.edges;
+  void accept(std::int64_t first_line) override {
+    first_edge_ = form_.table.typed ? first_line : scan_.totals.edges;
     scan_.totals.add(totals_);
     for (const int end : {0, 1})
       scan_.smallest[end] = std::min(scan_.smallest[end], smallest_[end]);
@@ -128,29 +141,12 @@ class edge_scanner final : public id_scanner {
   held_id read_special_end(const field& cell, int end) {
     if (!watched_.empty() && (cell.text == watched_.front() || cell.text == watched_.back()))
       tallies()[first_row_ids].note(text());
-    const held_id id =
-        form_.sole_scope || form_.rules.scoped ? read(cell, scope_of(end)) : read(cell);
+    const held_id id = read(form_.places[end]);
     if (const auto& allowed = scan_.options.allowed_ids;
         allowed && !is_within(id.kind, id.value, *allowed)) {
       refuse(outside_message(cell.text, *allowed));
     }
     return id;
-  }
-
-  [[nodiscard]] std::string scope_of(int end) const {
-    const std::vector<std::size_t>& columns = form_.ends.scopes[end];
-    if (columns.empty()) return form_.sole_scope ? "" : spelled_scope(form_.groups[end]);
-    std::string scope;
-    for (const std::size_t& column : columns) {
-      const std::string part = row()[column].unescaped();
-      if (part.empty()) refuse(fmt::format("a part of an id is empty in {}", quote(text())));
-      if (&column != columns.data() || !form_.sole_scope) {
-        scope += spelled_scope(part);
-      } else if (part != *form_.sole_scope) {
-        refuse(scope_varies);
-      }
-    }
-    return scope;
   }
 
   void check_empty_id(int end) const {
@@ -160,7 +156,9 @@ class edge_scanner final : public id_scanner {
     if (form_.rules.missing == missing_ids::skip &&
         (is_there || (form_.table.separator == blanks && !may_be_cut())))
       return;
-    if (is_there) refuse(which + " is empty; --missing-ids skip leaves such rows out");
+    if (is_there)
+      refuse(which + (form_.table.typed ? " is null or empty" : " is empty") +
+             "; --missing-ids skip leaves such rows out");
     if (row()[0].text.size() > max_id_bytes)
       refuse_id(text(), "is longer than the limit of 64 KiB");
     refuse_short_row(which,
@@ -191,7 +189,9 @@ class edge_scanner final : public id_scanner {
   void refuse_remark() const {
     const auto& shapes = form_.table.shapes;
     const auto [first_column, second_column] = form_.ends.columns;
-    if (scan_.options.text_ids || std::max(first_column, second_column) >= shapes.size()) return;
+    if (scan_.options.text_ids || form_.table.typed ||
+        std::max(first_column, second_column) >= shapes.size())
+      return;
     const std::string_view first = row()[first_column].text;
     const std::string_view second = row()[second_column].text;
     const auto is_plain_word = [](std::string_view id) {
@@ -238,7 +238,7 @@ class edge_scanner final : public id_scanner {
 
 }  // namespace
 
-std::unique_ptr<chunk_parser> make_edge_scanner(edge_scan& scan) {
+std::unique_ptr<row_scanner> make_edge_scanner(edge_scan& scan) {
   return std::make_unique<edge_scanner>(scan);
 }
 

@@ -17,7 +17,7 @@ enum edge_tally : std::uint8_t {
 
 // One read of an edge list, which its scanners share.
 struct edge_scan {
-  table_scan table;
+  table_scan& table;
   const dialect& form;
   const graph_read_options& options;
   record_consumer consume;
@@ -27,6 +27,6 @@ struct edge_scan {
   std::array<std::uint64_t, 2> smallest{UINT64_MAX, UINT64_MAX};
 };
 
-std::unique_ptr<chunk_parser> make_edge_scanner(edge_scan& scan);
+std::unique_ptr<row_scanner> make_edge_scanner(edge_scan& scan);
 
 }  // namespace skerry::detail

@@ -65,6 +65,7 @@ std::string_view foreign_format(std::string_view line, std::string_view rest) {
 graph_format sniff_graph_format(line_reader& lines) {
   input& content = lines.content();
   if (content.is_npy()) return graph_format::npy;
+  if (content.is_typed()) return graph_format::edge_list;
   const std::string extension = std::filesystem::path(content.content_name()).extension();
   const bool named_dimacs = is_one_of(extension, {".gr", ".col", ".clq", ".dimacs"});
   const std::string head = lower_case(content.peek(sniffed_bytes));

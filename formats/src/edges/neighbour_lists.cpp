@@ -34,7 +34,7 @@ class neighbour_scanner final : public id_scanner {
     edges_.clear();
     records_.clear();
   }
-  void accept() override {
+  void accept(std::int64_t /*first_line*/) override {
     first_edge_ =
         std::exchange(scan_.totals.edges, scan_.totals.edges + std::int64_t(edges_.count / 2));
   }
@@ -100,7 +100,7 @@ graph_file_summary stream_neighbour_records(graph_format format, line_reader& li
   // Rows have any length, so none is known by its shape.
   table.least_width = table.width = 0;
   const bool has_numbers = table.has_numbers_in(0) && !options.text_ids;
-  neighbour_scan scan{{content, table, SIZE_MAX},
+  neighbour_scan scan{{content, table, {SIZE_MAX - 1}},
                       options,
                       consume,
                       {.text_ids = options.text_ids,

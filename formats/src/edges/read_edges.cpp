@@ -32,8 +32,9 @@ std::vector<Id> ids_as(const cpu& host, const id_labels& ids) {
 }  // namespace
 
 // Ids are in order, so the first and the last tell which type holds them all.
-id_list list_of(const cpu& host, const id_labels& ids) {
+id_list list_of(const cpu& host, const id_labels& ids, const column_type& type) {
   if (ids.rows() == 0) return {};
+  if (type.is == column_type::kind::text) return ids_as<std::string>(host, ids);
   const vertex_id first = id_in_row(ids, 0);
   const vertex_id last = id_in_row(ids, ids.rows() - 1);
   if (last <= vertex_id{.value = std::numeric_limits<std::int64_t>::max(), .text = {}}) {
@@ -129,7 +130,7 @@ file_graph read_edges(const std::string& path, const graph_options& options) {
                                   summary.missing_weights, /*dropped=*/false);
   auto [ids, graph, weights] = collector.finish(summary.declared);
   detail::warn_of_stated_vertices(options, path, summary.stated_vertices, ids.rows());
-  return {detail::list_of(host, ids), std::move(graph), std::move(weights)};
+  return {detail::list_of(host, ids, summary.rules.type), std::move(graph), std::move(weights)};
 }
 
 }  // namespace skerry

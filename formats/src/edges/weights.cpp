@@ -1,10 +1,13 @@
 #include "edges/weights.hpp"
 
+#include "columnar/column.hpp"
 #include "text/chunk.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <charconv>
+#include <cmath>
 
 namespace skerry::detail {
 namespace {
@@ -132,6 +135,23 @@ double weight_column::read_unusual(const record& row, const char* line) const {
   return read_any_number(find_attribute(dictionary, key).value_or(""), mark, line, "the weight ");
 }
 
+bool weight_column::read_plain(const arrow_column& values, std::int64_t rows,
+                               std::vector<double>& weights) const {
+  if (!key.empty() || !values.type().is_number()) return false;
+  if (values.visit_numbers([&](const auto* numbers) { weights.assign(numbers, numbers + rows); }))
+    return std::ranges::none_of(weights, [](double weight) { return std::isnan(weight); });
+  // By way of its shortest digits, a narrow 0.7 passes a threshold of 0.7.
+  std::string room;
+  for (std::int64_t row = 0; row < rows; ++row) {
+    if (values.is_null(row)) return false;
+    const std::string_view text = values.spell(row, room);
+    double& weight = weights.emplace_back();
+    if (std::from_chars(text.begin(), text.end(), weight).ec != std::errc{} || std::isnan(weight))
+      return false;
+  }
+  return true;
+}
+
 std::optional<std::string> guess_weight(const table_layout& table, row_span rows,
                                         const edge_ends& ends, const input& content) {
   if (column_with_key(rows, "weight")) return "weight";
@@ -169,7 +189,7 @@ weight_column find_weight_column(const table_layout& table, row_span rows, const
   weight_column weight{.column = table.column_for(wanted, "--weight", content), .key = ""};
   if (table.width > 0) check_place(table, rows, ends.columns, weight.column, content);
   weight.mark = decimal_mark_of(rows, weight.column, table.separator);
-  if (table.separator != ',') return weight;
+  if (table.separator != ',' || table.typed) return weight;
   const bool is_named = table.names.size() > weight.column;
   weight.most_fields =
       is_named ? table.names.size() : std::max(usual_width(rows), weight.column + 1);

@@ -5,6 +5,8 @@
 
 namespace skerry::detail {
 
+class arrow_column;
+
 struct weight_column {
   // Counted from 0.
   std::size_t column = 0;
@@ -23,6 +25,9 @@ struct weight_column {
     }
     return read_number(row.fields[column].text, mark, line);
   }
+  // Appends those of a typed column and returns true, unless one is missing or needs a rule.
+  bool read_plain(const arrow_column& values, std::int64_t rows,
+                  std::vector<double>& weights) const;
 
  private:
   [[nodiscard]] double read_unusual(const record& row, const char* line) const;

@@ -9,6 +9,7 @@
 
 #include <charconv>
 #include <cmath>
+#include <numeric>
 
 namespace skerry::detail {
 namespace {
@@ -27,9 +28,9 @@ struct name_column {
 };
 
 // What the header says.
-struct label_columns {
+struct label_header {
   table_layout table;
-  // The columns after the vertex, from the highest threshold to the lowest.
+  // The columns after the vertex, from the strictest threshold to the loosest.
   std::vector<name_column> names;
   bool guarded = false;
 };
@@ -56,12 +57,13 @@ std::string flags_for(const std::vector<double>& thresholds, bool guarded, bool 
   return fmt::format("{}", fmt::join(flags, " and "));
 }
 
-label_columns read_header(line_reader& lines, const label_layout& expected) {
+label_header read_header(line_reader& lines, const label_layout& expected) {
   input& content = lines.content();
   if (content.is_npy()) content.fail(0, "this is a .npy file, not a label file");
-  const bool is_one_line = content.peek(signature_bytes).size() < signature_bytes &&
+  const bool is_one_line = !content.is_typed() &&
+                           content.peek(signature_bytes).size() < signature_bytes &&
                            count_line_ends(content.peek(signature_bytes)) == 0;
-  label_columns found{
+  label_header found{
       sniff(lines, {.header = true,
                     .wanted = {std::string(exact_vertex), std::string(guarded_vertex)},
                     .keys = 2,
@@ -69,7 +71,7 @@ label_columns read_header(line_reader& lines, const label_layout& expected) {
       {}};
   const name_list& names = found.table.written_names;
   const std::int64_t line = found.table.header_lines[0];
-  if (line == 0)
+  if (line == 0 && !found.table.typed)
     content.fail(0, "the file is empty; a label file has a header such as 'vertex,component'");
   const std::string header =
       quote(fmt::format("{}", fmt::join(names, separator_text(found.table.separator))));
@@ -101,12 +103,13 @@ label_columns read_header(line_reader& lines, const label_layout& expected) {
                                    flags_for(expected.thresholds, false, differs, loses_guard)));
   }
   std::ranges::sort(found.names, std::greater{}, &name_column::threshold);
+  if (expected.at_most) std::ranges::reverse(found.names);
   return found;
 }
 
 class label_scanner final : public id_scanner {
  public:
-  label_scanner(table_scan& scan, id_rules rules, const label_columns& columns,
+  label_scanner(table_scan& scan, id_rules rules, const label_header& columns,
                 const batch_consumer& consume)
       : id_scanner(scan, rules), columns_(columns), consume_(consume) {}
 
@@ -152,8 +155,8 @@ class label_scanner final : public id_scanner {
     const std::strong_ordering order = id_of(name) <=> id_of(vertex);
     if (std::is_eq(order)) {
       refuse(
-          fmt::format("{} names its own component at threshold {} but not at a higher one, which "
-                      "cannot be; the file has been altered",
+          fmt::format("{} names its own component at threshold {} but not at a stricter one, which "
+                      "cannot be; the file has been altered, or differs in --at-most",
                       quote(own.text), threshold_text(at.threshold.value_or(0))));
     }
     if ((name.side == id_side::plain) != (vertex.side == id_side::plain)) {
@@ -166,7 +169,7 @@ class label_scanner final : public id_scanner {
                     quote(written.text), quote(own.text)));
   }
 
-  const label_columns& columns_;
+  const label_header& columns_;
   const batch_consumer& consume_;
 };
 
@@ -174,29 +177,36 @@ class label_scanner final : public id_scanner {
 
 std::string threshold_text(double threshold) { return fmt::format("{}", threshold); }
 
-std::vector<std::string> label_header(const label_layout& layout) {
-  std::vector<std::string> names{std::string(layout.guarded ? guarded_vertex : exact_vertex)};
-  if (layout.thresholds.empty()) names.emplace_back(component);
+std::vector<table_column> label_columns(const label_layout& layout, const column_type& ids) {
+  std::vector<table_column> columns{
+      {std::string(layout.guarded ? guarded_vertex : exact_vertex), ids}};
+  if (layout.thresholds.empty()) columns.push_back({std::string(component), ids});
   for (const double threshold : layout.thresholds)
-    names.push_back(fmt::format("{}{}", component_at, threshold_text(threshold)));
-  return names;
+    columns.push_back({fmt::format("{}{}", component_at, threshold_text(threshold)), ids});
+  return columns;
 }
 
 id_stream open_labels(const std::string& path, const label_layout& expected,
                       const read_options& options) {
-  const auto file = std::make_shared<opened_file>(path);
-  const label_columns columns =
+  const auto file = std::make_shared<opened_file>(path, options);
+  // JSON lines have no header, so a table with no rows is an empty file.
+  if (table_format_of(path) == table_format::json_lines && file->content.peek(1).empty())
+    return [](auto&&... /*unused*/) { return 0; };
+  const label_header columns =
       with_decompression_check(file->content, [&] { return read_header(file->lines, expected); });
-  return [=](id_rules rules, const batch_consumer& consume) {
+  return [=](id_rules& graph_rules, const file_share& /*share*/, const batch_consumer& consume) {
+    graph_rules.type = common_type(graph_rules.type,
+                                   columns.table.id_type(columns.table.row_names, file->content));
+    id_rules rules = graph_rules;
     // Skerry wrote these ids, so none is a missing value.
     rules.missing = missing_ids::keep;
     const auto is_code = [&](const sample_row& row) {
       return read_id(row[columns.table.row_names].text).spelling == id_spelling::fraction;
     };
     rules.has_codes = rules.has_codes || std::ranges::any_of(columns.table.rows, is_code);
-    table_scan scan{.content = file->content,
-                    .layout = columns.table,
-                    .kept_fields = columns.table.names.size()};
+    table_scan scan{file->content, columns.table,
+                    std::vector<std::size_t>(columns.table.names.size())};
+    std::iota(scan.columns.begin(), scan.columns.end(), 0);
     with_decompression_check(file->content, [&] {
       scan.run(file->lines, options,
                [&] { return std::make_unique<label_scanner>(scan, rules, columns, consume); });

@@ -1,8 +1,7 @@
-#include <skerry/formats/detail/node_file.hpp>
-
 #include "edges/column_names.hpp"
 #include "edges/graph_format.hpp"
-#include "tables/id_cells.hpp"
+#include "labels/id_tables.hpp"
+#include "tables/parts.hpp"
 #include "text/opened_file.hpp"
 
 #include <fmt/core.h>
@@ -52,30 +51,23 @@ std::size_t choose_column(const table_layout& table, const id_rules& rules, cons
     table.ask(content, table.rows[0].line, "column 1 may number the rows",
               "Put a header above them that names the column of ids 'id'");
   }
-  if (table.rows.empty() || table.width == 1 || rules.text_ids || rules.sided || rules.scoped ||
-      (!rules.has_numbers && !rules.has_words))
+  if (table.rows.empty() || table.width == 1 || (table.typed && named_ids(table.names)) ||
+      rules.text_ids || rules.sided || rules.scoped || (!rules.has_numbers && !rules.has_words))
     return named;
   for (const std::size_t column : {named, first}) {
     if (table.has_numbers_in(column) ? rules.has_numbers : rules.has_words) return column;
   }
-  table.ask(
-      content, table.rows[0].line,
-      fmt::format("the graph's ids are {}, and those in column {} are not",
-                  rules.has_numbers ? "numbers" : "text", named + 1),
-      "Give only the right column the name 'id', or pass --ids text if these are ids all the same");
+  table.ask(content, table.rows[0].line,
+            fmt::format("the graph's ids are {}, and those in column {} are not",
+                        rules.has_numbers ? "numbers" : "text", named + 1),
+            "Pass --id with the right column, or --ids text if these are ids all the same");
 }
 
 class node_scanner final : public id_scanner {
  public:
-  node_scanner(table_scan& scan, id_rules rules, std::size_t column,
-               std::optional<std::size_t> scope, const std::optional<std::string>& sole_scope,
+  node_scanner(table_scan& scan, id_rules rules, const id_place& place,
                const batch_consumer& consume)
-      : id_scanner(scan, rules),
-        rules_(rules),
-        column_(column),
-        scope_(scope),
-        sole_scope_(sole_scope),
-        consume_(consume) {}
+      : id_scanner(scan, rules), rules_(rules), place_(place), consume_(consume) {}
 
   void consume(const chunk& /*piece*/) override { deliver_pairs(consume_, true); }
 
@@ -83,16 +75,13 @@ class node_scanner final : public id_scanner {
   void take_row() override {
     refuse_total();
     refuse_extra_fields();
-    const field& cell = row()[column_];
+    const field& cell = row()[place_.column];
     if (!is_present(cell)) return;
-    if (scope_ && sole_scope_ && row()[*scope_].unescaped() != *sole_scope_) refuse(scope_varies);
-    const held_id id = scope_ && !sole_scope_
-                           ? read(cell, spelled_scope(row()[*scope_].unescaped()))
-                           : read_sided(cell, false);
+    const held_id id = place_.scopes.empty() ? read_sided(cell, false) : read(place_);
     if (rules_.sided && id.side == id_side::plain) {
       refuse_id(cell.text, "is on neither side of the bipartite graph; write left:ID or right:ID");
     }
-    if (rules_.scoped && !scope_ && !contains(cell.text, ':')) {
+    if (rules_.scoped && place_.scopes.empty() && !contains(cell.text, ':')) {
       refuse_id(cell.text,
                 "lacks the first part that the graph's ids have; write it as they are spelled, "
                 "such as crm:17");
@@ -102,18 +91,25 @@ class node_scanner final : public id_scanner {
   }
 
   id_rules rules_;
-  std::size_t column_;
-  std::optional<std::size_t> scope_;
-  const std::optional<std::string>& sole_scope_;
+  const id_place& place_;
   const batch_consumer& consume_;
 };
 
-table_layout find_layout(line_reader& lines, bool text_ids) {
+}  // namespace
+
+table_layout find_node_layout(line_reader& lines, const record_columns& columns, bool text_ids) {
   const input& content = lines.content();
   if (sniff_graph_format(lines) != graph_format::edge_list) {
-    content.fail(0, "this is a graph or an array; a node file is text with an id in each row");
+    content.fail(0, "this is a graph or an array; a node file is a table with an id in each row");
   }
-  table_layout table = sniff(lines, {.has_spaced_cells = true, .recognise = recognise});
+  const auto suffice = [&](const name_list& names) {
+    const auto named = columns.id ? find_name(names, *columns.id) : named_ids(names);
+    return named ? name_list{names[*named]} : name_list();
+  };
+  table_layout table = sniff(lines, {.wanted = columns.id ? name_list{*columns.id} : name_list(),
+                                     .suffice = suffice,
+                                     .has_spaced_cells = true,
+                                     .recognise = recognise});
   const bool may_be_whole = text_ids && table.separator == blanks && table.names.empty();
   if (table.first == first_row::doubtful || table.has_unplaced_field || may_be_whole) {
     table.ask(content, table.rows[0].line, "it is not clear which cells are the ids",
@@ -122,13 +118,24 @@ table_layout find_layout(line_reader& lines, bool text_ids) {
   return table;
 }
 
-}  // namespace
+id_place find_node_ids(const table_layout& table, const record_columns& columns,
+                       const id_rules& rules, const graph_read_options& options,
+                       const input& content) {
+  id_place place{.column = columns.id && table.width > 0
+                               ? table.column_for(*columns.id, "--id", content)
+                               : choose_column(table, rules, content),
+                 .sole_scope = options.file_set ? options.file_set->sole_scope : std::nullopt};
+  if (const auto scope = find_scope_column(table.names);
+      scope && (rules.scoped || place.sole_scope))
+    place.scopes = {*scope};
+  return place;
+}
 
-node_file open_nodes(const std::string& path, const graph_read_options& options) {
-  const auto file = std::make_shared<opened_file>(path);
+node_file open_nodes(const std::shared_ptr<opened_file>& file, const record_columns& columns,
+                     const graph_read_options& options, std::shared_ptr<const first_part>& part) {
   input& content = file->content;
-  const table_layout table =
-      with_decompression_check(content, [&] { return find_layout(file->lines, options.text_ids); });
+  const table_layout table = with_decompression_check(
+      content, [&] { return find_node_layout(file->lines, columns, options.text_ids); });
   node_file nodes;
   if (table.first == first_row::unproven) {
     nodes.unproven_id = table.rows[0][0].unescaped();
@@ -136,22 +143,22 @@ node_file open_nodes(const std::string& path, const graph_read_options& options)
         table.question(content, table.rows[0].line,
                        "line 1 may be a header, as the graph does not have its id", header_advice);
   }
-  nodes.stream = [=](id_rules rules, const file_share& share, const batch_consumer& consume) {
+  nodes.stream = [=, &part](id_rules& rules, const file_share& share,
+                            const batch_consumer& consume) {
     file->content.set_share(share);
-    const std::size_t column = choose_column(table, rules, file->content);
-    const auto sole_scope = options.file_set ? options.file_set->sole_scope : std::nullopt;
-    const auto scope = rules.scoped || sole_scope ? find_scope_column(table.names) : std::nullopt;
-    table_scan scan{.content = file->content,
-                    .layout = table,
-                    .kept_fields = std::max(column, scope.value_or(0)) + 1,
-                    .starts_with_text = rules.text_ids};
+    if (part) check_part(part, table, {}, file->content);
+    const id_place place = find_node_ids(table, columns, rules, options, file->content);
+    const column_type type = table.id_type(place.column, file->content);
+    check_part(part, table, type, file->content);
+    rules.type = common_type(rules.type, type);
+    table_scan scan{file->content, table, place.scopes, rules.text_ids};
+    scan.columns.push_back(place.column);
     with_decompression_check(file->content, [&] {
-      scan.run(file->lines, options, [&] {
-        return std::make_unique<node_scanner>(scan, rules, column, scope, sole_scope, consume);
-      });
+      scan.run(file->lines, options,
+               [&] { return std::make_unique<node_scanner>(scan, rules, place, consume); });
     });
     judge_spellings(scan, options);
-    if (scan.tallies[row_tally].count == 0) warn(options, file->content, 0, "the file has no ids");
+    return scan.tallies[row_tally].count;
   };
   return nodes;
 }

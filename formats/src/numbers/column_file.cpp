@@ -81,7 +81,7 @@ void stream_array(input& content, const npy_header& array, const column_read_opt
 }  // namespace
 
 column_file::column_file(const std::string& path, column_read_options options)
-    : options_(std::move(options)), file_(std::make_unique<opened_file>(path)) {
+    : options_(std::move(options)), file_(std::make_unique<opened_file>(path, options_)) {
   input& content = file_->content;
   if (!content.is_npy()) return;
   array_ = std::make_unique<npy_header>(

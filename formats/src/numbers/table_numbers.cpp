@@ -23,7 +23,7 @@ class number_scanner final : public row_scanner {
   // The columns are that of the values, and any of weights.
   number_scanner(table_scan& scan, std::span<const number_column> columns,
                  const number_consumer& consume)
-      : row_scanner(scan), scan_(scan), columns_(columns), consume_(consume) {}
+      : row_scanner(scan), needed_(scan.kept_fields()), columns_(columns), consume_(consume) {}
 
   void consume(const chunk& /*piece*/) override {}
 
@@ -32,13 +32,11 @@ class number_scanner final : public row_scanner {
     values_.clear();
     weights_.clear();
   }
-  void accept() override { consume_(values_, weights_); }
+  void accept(std::int64_t /*first_line*/) override { consume_(values_, weights_); }
 
   void take_row() override {
-    const std::size_t needed = scan_.kept_fields;
-    if (row().fields.size() < needed ||
-        (scan_.layout.separator == blanks && row().width < needed)) {
-      refuse_short_row(fmt::format("column {}", needed), "--separator and --skip");
+    if (row().fields.size() < needed_ || (layout().separator == blanks && row().width < needed_)) {
+      refuse_short_row(fmt::format("column {}", needed_), "--separator and --skip");
     }
     refuse_total();
     refuse_extra_fields();
@@ -59,7 +57,7 @@ class number_scanner final : public row_scanner {
     return number;
   }
 
-  const table_scan& scan_;
+  std::size_t needed_;
   std::span<const number_column> columns_;
   const number_consumer& consume_;
   std::vector<double> values_;
@@ -69,9 +67,9 @@ class number_scanner final : public row_scanner {
 table_layout find_layout(line_reader& lines, const column_read_options& options,
                          const name_list& wanted) {
   const input& content = lines.content();
-  while (lines.line() < options.skip && lines.next()) {
+  while (!content.is_typed() && lines.line() < options.skip && lines.next()) {
   }
-  if (options.skip == 0 && is_matrix_market(lines.content())) {
+  if (options.skip == 0 && !content.is_typed() && is_matrix_market(lines.content())) {
     content.fail(0, "this is Matrix Market; pass --skip N to read what follows its size line");
   }
   // A word where the values are is their name.
@@ -84,9 +82,10 @@ table_layout find_layout(line_reader& lines, const column_read_options& options,
   table_layout table = sniff(lines, {.separator = options.separator,
                                      .header = options.header,
                                      .wanted = wanted,
+                                     .needs_only_wanted = true,
                                      .recognise = names_the_values});
   const row_span rows = table.rows;
-  if (rows.empty()) return table;
+  if (rows.empty() || table.typed) return table;
   if (table.separator == ',' && !options.separator && table.written_names.size() < 2 &&
       (options.column == "1" || !is_digits(options.column)) && !options.weights &&
       std::ranges::all_of(rows, is_numeric, &sample_row::text)) {
@@ -111,7 +110,7 @@ std::string stream_table(line_reader& lines, const column_read_options& options,
   name_list wanted{options.column};
   if (options.weights) wanted.push_back(*options.weights);
   const table_layout table = find_layout(lines, options, wanted);
-  table_scan scan{content, table};
+  table_scan scan{.content = content, .layout = table, .columns = {}, .in_order = true};
   std::vector<number_column> columns;
   for (const std::string& name : wanted) {
     const std::size_t index =
@@ -124,7 +123,7 @@ std::string stream_table(line_reader& lines, const column_read_options& options,
                                   counted(std::int64_t(table.width), "column")));
     }
     columns.push_back({index, decimal_mark_of(table.rows, index, table.separator)});
-    scan.kept_fields = std::max(scan.kept_fields, index + 1);
+    scan.columns.push_back(index);
   }
   scan.run(lines, options,
            [&] { return std::make_unique<number_scanner>(scan, columns, consume); });

@@ -1,6 +1,7 @@
 #include <skerry/error.hpp>
 #include <skerry/formats/detail/output_file.hpp>
 
+#include "output/compression.hpp"
 #include "output/replacement.hpp"
 
 #include <fcntl.h>
@@ -78,7 +79,8 @@ void output_file::naming_failure(const auto& step) const {
   }
 }
 
-output_file::output_file(std::string path) : path_(std::move(path)) {
+output_file::output_file(std::string path, bool obeys_name)
+    : path_(std::move(path)), compress_(obeys_name ? compressor_for(path_) : nullptr) {
   if (path_.empty()) throw error("the name of an output file is empty");
   const fs::path target = follow_links(path_);
   std::error_code ignored;
@@ -98,9 +100,24 @@ output_file::output_file(std::string path) : path_(std::move(path)) {
 
 output_file::~output_file() = default;
 
-void output_file::write(std::string_view bytes) {
+std::string_view output_file::pack(std::string_view bytes, std::string& room) const {
+  constexpr std::size_t most_bytes = std::size_t{1} << 30;
+  if (compress_ == nullptr) return bytes;
+  room.clear();
+  for (std::size_t at = 0; at < bytes.size(); at += most_bytes)
+    compress_(bytes.substr(at, most_bytes), room);
+  return room;
+}
+
+void output_file::write_packed(std::string_view packed) {
+  is_empty_ = is_empty_ && packed.empty();
   naming_failure(
-      [&] { direct_ ? write_all(direct_->number(), bytes) : replacement_->write(bytes); });
+      [&] { direct_ ? write_all(direct_->number(), packed) : replacement_->write(packed); });
+}
+
+void output_file::write(std::string_view bytes) {
+  std::string room;
+  write_packed(pack(bytes, room));
 }
 
 std::string output_file::draft_path() const {
@@ -111,6 +128,11 @@ void output_file::commit() { commit_together({{this}}); }
 
 void output_file::commit_together(std::span<output_file* const> files) {
   for (output_file* file : files) {
+    // A compressed file needs one piece at least.
+    if (std::string nothing; file->is_empty_ && file->compress_ != nullptr) {
+      file->compress_("", nothing);
+      file->write_packed(nothing);
+    }
     if (file->replacement_) file->naming_failure([&] { file->replacement_->prepare(); });
   }
   const delayed_signals until_all_are_in_place;

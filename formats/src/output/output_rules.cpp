@@ -6,10 +6,8 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <regex.h>
 
 #include <filesystem>
-#include <fstream>
 #include <vector>
 
 namespace skerry::detail {
@@ -30,46 +28,43 @@ std::vector<std::string_view> words_in(std::string_view list) {
   return words;
 }
 
+std::string unpacked_name(const std::string& path) {
+  std::string name = lower_case(path);
+  if (name.ends_with(".gz") || name.ends_with(".zst")) name.resize(name.rfind('.'));
+  return name;
+}
+
 bool has_any_extension(std::string_view path, std::string_view extensions) {
   return std::ranges::any_of(words_in(extensions),
                              [&](std::string_view each) { return has_extension(path, each); });
 }
 
-// The first line as `check_replaceable` matches it, whatever program saved the file last.
-std::string plain_first_line(std::ifstream& file) {
-  constexpr std::size_t longest_header = std::size_t{1} << 20;
-  std::string line;
-  for (char c = 0; line.size() < longest_header && file.get(c) && c != '\n' && c != '\r';) {
-    if (c != '"' && (c & 0x80) == 0) line += c == '\t' || c == ';' ? ',' : c == '\0' ? '?' : c;
-  }
-  return lower_case(line);
-}
-
-bool matches(const std::string& text, const char* pattern) {
-  regex_t compiled{};
-  if (regcomp(&compiled, fmt::format("^({})$", pattern).c_str(), REG_EXTENDED | REG_NOSUB) != 0) {
-    throw std::bad_alloc();
-  }
-  const bool found = regexec(&compiled, text.c_str(), 0, nullptr, 0) == 0;
-  regfree(&compiled);
-  return found;
-}
-
 }  // namespace
 
 bool has_extension(std::string_view path, std::string_view extension) {
-  return lower_case(path).ends_with(extension);
+  return unpacked_name(std::string(path)).ends_with(extension);
+}
+
+table_format table_format_of(std::string_view path) {
+  using enum table_format;
+  if (has_any_extension(path, ".parquet .pq")) return parquet;
+  if (has_any_extension(path, ".arrow .feather")) return arrow;
+  return has_any_extension(path, ".jsonl .ndjson") ? json_lines : delimited;
 }
 
 void check_output_name(std::string_view flag, const std::string& output, std::string_view written) {
-  if (has_any_extension(output, compressed_extensions)) {
-    throw usage_error(
-        fmt::format("{} is not compressed; name a plain file, or - for standard output", flag));
+  const bool is_packed = unpacked_name(output) != lower_case(output);
+  const bool may_be_packed = (contains(written, ".csv") || contains(written, ".mtx")) &&
+                             !has_any_extension(output, ".parquet .pq .arrow .feather .npy");
+  if (has_any_extension(output, compressed_extensions) || (is_packed && !may_be_packed)) {
+    throw usage_error(fmt::format("{} cannot be compressed that way; name a plain file{}", flag,
+                                  may_be_packed ? ", or one that ends in .gz or .zst" : ""));
   }
   if (!has_any_extension(output, format_extensions) || has_any_extension(output, written)) return;
-  throw usage_error(fmt::format("{} cannot be written as {}; end its name in {}", flag,
-                                fs::path(output).extension().string(),
-                                fmt::join(words_in(written), " or ")));
+  throw usage_error(
+      fmt::format("{} cannot be written as {}; end its name in {}", flag,
+                  fs::path(unpacked_name(output)).extension().string(),
+                  fmt::join(words_in(written.substr(0, written.find(" .pq"))), " or ")));
 }
 
 void check_spares_inputs(std::span<const std::string> inputs, std::string_view flag,
@@ -82,14 +77,6 @@ void check_spares_inputs(std::span<const std::string> inputs, std::string_view f
           fmt::format("{} {} would replace an input; choose another name", flag, output));
     }
   }
-}
-
-void check_replaceable(std::string_view flag, const std::string& output, const char* pattern) {
-  std::error_code missing;
-  if (!is_replaced(output) || fs::file_size(output, missing) == 0) return;
-  std::ifstream file(output, std::ios::binary);
-  if (matches(plain_first_line(file), pattern)) return;
-  refuse_to_replace(flag, output);
 }
 
 void refuse_to_replace(std::string_view flag, const std::string& output) {

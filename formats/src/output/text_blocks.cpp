@@ -8,6 +8,8 @@ namespace {
 struct numbered_text {
   std::int64_t number = 0;
   text_block text;
+  std::string room;
+  std::string_view packed;
 };
 
 struct writing_steps {
@@ -23,8 +25,9 @@ struct writing_steps {
   void work(numbered_text& block) const {
     block.text.clear();
     format(block.number, block.text);
+    block.packed = file.pack(block.text.text(), block.room);
   }
-  void deliver(const numbered_text& block) const { file.write(block.text.text()); }
+  void deliver(const numbered_text& block) const { file.write_packed(block.packed); }
   void abandon() const {}
 };
 

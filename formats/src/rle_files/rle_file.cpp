@@ -5,7 +5,7 @@ namespace skerry {
 
 rle_file_info rle_encode_file(const any_backend& on, const std::string& input,
                               const std::string& output, int width) {
-  detail::output_file file(output);
+  detail::output_file file(output, /*obeys_name=*/false);
   detail::rle_streams streams;
   streams.on_encoded = [&](std::string_view part) { file.write(part); };
   const rle_file_info info = detail::encode_rle_stream(on, input, width, streams);
@@ -15,7 +15,7 @@ rle_file_info rle_encode_file(const any_backend& on, const std::string& input,
 
 rle_file_info rle_decode_file(const any_backend& on, const std::string& input,
                               const std::string& output) {
-  detail::output_file file(output);
+  detail::output_file file(output, /*obeys_name=*/false);
   detail::rle_streams streams;
   streams.on_original = [&](std::string_view bytes) { file.write(bytes); };
   const rle_file_info info = detail::decode_rle_stream(on, input, streams);

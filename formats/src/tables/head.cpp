@@ -12,7 +12,6 @@ constexpr std::size_t usual_head_bytes = std::size_t{64} << 10;
 // The head grows this far when lines are so long that it would hold too few.
 constexpr std::size_t largest_head_bytes = std::size_t{4} << 20;
 constexpr std::int64_t fewest_head_lines = 16;
-constexpr std::size_t most_rows = 1000;
 constexpr std::size_t most_comments = 256;
 constexpr std::size_t longest_comment = 4096;
 
@@ -21,6 +20,12 @@ bool is_marked(std::string_view line) { return !line.empty() && is_comment_mark(
 bool is_bare(std::string_view line) {
   return line.find_first_not_of(" \t,;") == std::string_view::npos;
 }
+
+std::string padded(std::string_view text) {
+  return std::string(text).append("\n").append(chunk_padding, '\0');
+}
+
+}  // namespace
 
 std::string_view peek_whole_lines(input& content) {
   for (std::size_t wanted = usual_head_bytes;; wanted *= 2) {
@@ -31,12 +36,6 @@ std::string_view peek_whole_lines(input& content) {
     }
   }
 }
-
-std::string padded(std::string_view text) {
-  return std::string(text).append("\n").append(chunk_padding, '\0');
-}
-
-}  // namespace
 
 bool is_joined_mark(std::string_view line) {
   if (line.size() < 2) return false;
@@ -81,6 +80,23 @@ file_head::file_head(line_reader& lines) {
     if (is_marked(line)) keep_comment(line, number);
     unmarked += is_marked(line) || is_bare(line) ? 0 : 1;
   }
+}
+
+file_head::file_head(std::string_view records, bool is_partial)
+    : text_(padded(records)), is_partial_(is_partial) {}
+
+std::vector<sample_row> file_head::typed_rows(std::size_t width) const {
+  std::vector<sample_row> found;
+  const char* const end = text_.data() + text_.size() - chunk_padding - 1;
+  for (const char* at = text_.data(); at != end; at = found.back().next) {
+    sample_row& row = found.emplace_back();
+    row.joins_dictionaries = false;
+    split_record(at, end, ',', most_columns, row);
+    row.width = width;
+    row.line = row.last_line = std::ssize(found);
+    row.text = {at, row.next};
+  }
+  return found;
 }
 
 // Of very many comments, those that count are at either end.

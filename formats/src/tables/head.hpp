@@ -14,6 +14,7 @@ namespace skerry::detail {
 
 inline constexpr std::size_t most_titles = 64;
 // No more are looked at.
+inline constexpr std::size_t most_rows = 1000;
 inline constexpr std::size_t most_columns = 1024;
 
 // Whether a line that starts with a comment mark might be data: the mark is joined to a word.
@@ -43,12 +44,16 @@ class file_head {
  public:
   // Reads past the leading blank lines and certain comments, and looks at what follows.
   explicit file_head(line_reader& lines);
+  // For the first rows of a typed table, as a record each with commas between its cells.
+  file_head(std::string_view records, bool is_partial);
 
   // The lines with a comment mark, as far as titles may reach.
   [[nodiscard]] const std::vector<numbered_line>& comments() const { return comments_; }
   // The records that are neither blank nor decoration. Marked lines are left out, unless they have
   // `least_width` fields and seem to be the data.
   [[nodiscard]] std::vector<sample_row> rows(char separator, std::size_t least_width) const;
+  // Every one of those records, each with `width` fields.
+  [[nodiscard]] std::vector<sample_row> typed_rows(std::size_t width) const;
   [[nodiscard]] bool has(char separator) const {
     return contains(text_, separator_text(separator));
   }
@@ -66,6 +71,9 @@ class file_head {
   std::int64_t first_line_ = 0;
   bool is_partial_ = false;
 };
+
+// The whole lines that a head would be made of.
+std::string_view peek_whole_lines(input& content);
 
 // The fields of one line, unescaped, up to the last that is not empty.
 std::vector<std::string> split_names(std::string_view line, char separator);

@@ -1,5 +1,6 @@
 #include "tables/id_cells.hpp"
 
+#include "columnar/column.hpp"
 #include "text/numbers.hpp"
 
 #include <fmt/core.h>
@@ -47,7 +48,10 @@ bool id_scanner::takes_missing(const field& cell) const {
   if (is_word && (rules_.missing == missing_ids::keep || (cell.quoted && quotes_matter_)))
     return true;
   if (rules_.missing == missing_ids::skip) return false;
-  if (!is_word) refuse(fmt::format("an id is empty in {}", quote(text())));
+  if (!is_word) {
+    refuse(layout().typed ? "an id is null or empty; --missing-ids skip leaves such rows out"
+                          : fmt::format("an id is empty in {}", quote(text())));
+  }
   refuse_id(cell.text,
             "is a missing value, which would join unrelated rows; pass --missing-ids skip to leave "
             "it out, or --missing-ids keep if it is a real id");
@@ -111,9 +115,65 @@ held_id id_scanner::hold(std::string_view text, bool is_in_chunk) {
     refuse_id(text, "holds a zero byte: the file is damaged");
   if (is_in_chunk)
     return {.kind = id_kind::text, .value = text_value(text.data() - piece().begin(), text.size())};
+  return hold_copy("", text);
+}
+
+held_id id_scanner::hold_copy(std::string_view prefix, std::string_view text) {
   if (copy_.empty()) copy_ = piece().text;
-  copy_ += text;
-  return {.kind = id_kind::text, .value = text_value(copy_.size() - text.size(), text.size())};
+  const std::size_t start = copy_.size();
+  copy_.append(prefix).append(text);
+  return {.kind = id_kind::text, .value = text_value(start, copy_.size() - start)};
+}
+
+std::string id_scanner::scope_at(const id_place& place) const {
+  std::string scope = place.group ? spelled_scope(*place.group) : "";
+  for (const std::size_t& column : place.scopes) {
+    const std::string part = row()[column].unescaped();
+    if (part.empty()) refuse(fmt::format("a part of an id is empty in {}", quote(text())));
+    if (&column != place.scopes.data() || !place.sole_scope) {
+      scope += spelled_scope(part);
+    } else if (part != *place.sole_scope) {
+      refuse(scope_varies);
+    }
+  }
+  return scope;
+}
+
+bool id_scanner::read_plain(const arrow_column& column, std::size_t end, id_pairs& pairs) {
+  const std::size_t rows = pairs.count / 2;
+  std::uint64_t* const values = pairs.values.data() + end;
+  const auto set_kind = [&](std::size_t row, id_kind kind) {
+    if (pairs.kinds.empty()) pairs.kinds.assign(pairs.values.size(), id_kind::natural);
+    pairs.kinds[2 * row + end] = kind;
+  };
+  const auto copy_numbers = [&]<class Number>(const Number* numbers) {
+    std::uint64_t all = 0;
+    for (std::size_t row = 0; row < rows; ++row)
+      all |= values[2 * row] = std::uint64_t(numbers[row]);
+    if (std::is_unsigned_v<Number> || kind_of_signed(all) == id_kind::natural) return;
+    for (std::size_t row = 0; row < rows; ++row) set_kind(row, kind_of_signed(values[2 * row]));
+  };
+  if (column.type().is_integer() && !rules_.text_ids && column.visit_numbers(copy_numbers))
+    return true;
+  const bool is_number = column.type().is_number();
+  if (column.type().is == column_type::kind::nested || (is_number && rules_.text_ids)) return false;
+  const std::size_t start = copy_.size();
+  std::string room;
+  for (std::size_t row = 0; row < rows; ++row) {
+    if (column.is_null(std::int64_t(row))) return false;
+    const std::string_view text = column.spell(std::int64_t(row), room);
+    const spelled_id id = is_surely_text(text) ? spelled_id{} : read_id(text);
+    if (!rules_.text_ids && (id.spelling == id_spelling::plain || (is_number && id.is_number()))) {
+      values[2 * row] = id.value;
+      if (id.negative) set_kind(row, id_kind::negative);
+    } else if (id.spelling >= id_spelling::missing || text.size() > max_id_bytes) {
+      return false;
+    } else {
+      values[2 * row] = hold_copy("", text).value;
+      set_kind(row, id_kind::text);
+    }
+  }
+  return !contains(std::string_view(copy_).substr(start), '\0');
 }
 
 vertex_id id_scanner::id_of(const held_id& id) const {

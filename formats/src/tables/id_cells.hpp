@@ -7,6 +7,8 @@
 
 namespace skerry::detail {
 
+class arrow_column;
+
 // An id in the form that a batch holds.
 struct held_id {
   id_side side = id_side::plain;
@@ -45,6 +47,17 @@ struct id_pairs {
   }
 };
 
+// Where a row has an id.
+struct id_place {
+  std::size_t column = 0;
+  // The columns of the parts before that, for an id of several.
+  std::vector<std::size_t> scopes{};
+  // The group that the header names, which comes before each id as a scope does.
+  std::optional<std::string> group{};
+  // Set while the first part of every id is taken to have this one value, and is left out.
+  std::optional<std::string> sole_scope{};
+};
+
 // The tallies of a table of ids. A reader's own come after them.
 enum id_tally : std::uint8_t { float_forms, fractions, numbers_as_text, first_own_tally };
 
@@ -57,7 +70,10 @@ class id_scanner : public row_scanner {
       : row_scanner(scan),
         rules_(rules),
         quotes_matter_(scan.layout.quotes_matter),
-        reads_labels_(scan.layout.has_only_rows) {}
+        reads_labels_(scan.layout.has_only_rows && !scan.layout.typed) {
+    // There, numbers come as plain digits, so any other spelling is text by intent.
+    if (scan.layout.typed) rules_.has_codes = rules_.has_words = true;
+  }
 
  protected:
   // An override must call it.
@@ -81,8 +97,15 @@ class id_scanner : public row_scanner {
     return {.kind = id_kind::text,
             .value = text_value(&text.front() - piece().begin(), text.size())};
   }
+  // The same, with any other parts of the id.
+  held_id read(const id_place& place) { return read(row()[place.column], scope_at(place)); }
   // The same for a cell that may start with its side, and with an apostrophe if it is `guarded`.
   held_id read_sided(const field& cell, bool guarded);
+  // Reads a typed column into every second id of `pairs`, from `end` on, and returns true, unless a
+  // cell needs a rule.
+  bool read_plain(const arrow_column& column, std::size_t end, id_pairs& pairs);
+  // Holds any text, after a prefix.
+  held_id hold_copy(std::string_view prefix, std::string_view text);
   [[nodiscard]] vertex_id id_of(const held_id& id) const;
   // What the values of text ids point into.
   [[nodiscard]] std::string_view id_text() const { return copy_.empty() ? piece().text : copy_; }
@@ -95,6 +118,7 @@ class id_scanner : public row_scanner {
   [[noreturn]] void refuse_id(std::string_view id, std::string_view reason) const;
 
  private:
+  [[nodiscard]] std::string scope_at(const id_place& place) const;
   [[nodiscard]] bool takes_missing(const field& cell) const;
   held_id read_any(const field& cell, std::string_view scope);
   held_id read_unusual(const field& cell, std::string_view scope);

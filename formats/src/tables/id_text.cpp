@@ -164,8 +164,8 @@ bool is_formula(const vertex_id& id) {
 
 void refuse_formula(const std::string& file, const vertex_id& id) {
   throw input_error(file, 0,
-                    "a spreadsheet would run the id " + quote(id.text) +
-                        " as a formula; pass --spreadsheet to guard such ids, or --exact-ids to "
+                    "a spreadsheet would run " + quote(id.text) +
+                        " as a formula; pass --spreadsheet to guard such cells, or --exact-ids to "
                         "write them as they are");
 }
 

@@ -1,5 +1,6 @@
 // Chooses a table's separator, by splitting its head with each in turn.
 #include "tables/header.hpp"
+#include "tables/typed_table.hpp"
 
 #include "text/numbers.hpp"
 
@@ -110,6 +111,12 @@ bool has_columns(const table_layout& split, const table_layout& whole, const lay
   return split.names.size() > 1 || column_shape(rows, 0).has_numbers();
 }
 
+std::size_t count_row_names(const name_list& names, std::size_t keys) {
+  std::size_t count = 0;
+  while (count + keys < names.size() && is_unnamed(names[count])) ++count;
+  return count;
+}
+
 table_layout read_with(const std::shared_ptr<const file_head>& head, char separator,
                        const layout_hints& hints) {
   table_layout table = split_head(*head, separator, hints);
@@ -127,10 +134,7 @@ table_layout read_with(const std::shared_ptr<const file_head>& head, char separa
       if (table.first == first_row::unproven) table.first = first_row::data;
     }
   }
-  while (table.row_names + hints.keys < table.names.size() &&
-         is_unnamed(table.names[table.row_names])) {
-    ++table.row_names;
-  }
+  table.row_names = count_row_names(table.names, hints.keys);
   return table;
 }
 
@@ -177,12 +181,18 @@ void measure(table_layout& table) {
 }  // namespace
 
 table_layout sniff(line_reader& lines, const layout_hints& hints) {
+  if (lines.content().is_typed()) {
+    table_layout table = sniff_typed(lines, hints);
+    table.row_names = count_row_names(table.names, hints.keys);
+    return table;
+  }
   const std::optional<char> separator = take_given_separator(lines, hints.separator);
   const auto head = std::make_shared<const file_head>(lines);
   table_layout table =
       separator ? read_with(head, *separator, hints) : choose_separator(head, hints);
   measure(table);
   table.has_only_rows = hints.has_only_rows;
+  table.has_dictionaries = hints.keys > 1 && !hints.has_only_rows;
   std::int64_t skipped = table.header_lines[1];
   // Above numbers with spaces between them, a mark and a few words are a remark, whatever their
   // shape.
@@ -261,8 +271,9 @@ input_error table_layout::question(const input& content, std::int64_t line, std:
   if (!written_names.empty()) show(written_names);
   for (const sample_row& row : rows | std::views::take(shown_rows)) show(names_of(row));
   return {content.name(), line,
-          fmt::format("{}. Split at {}, the first rows are {}. {}", doubt,
-                      separator_name(separator), fmt::join(shown, " "), choices)};
+          fmt::format("{}. {} first rows are {}. {}", doubt,
+                      typed ? "The" : fmt::format("Split at {}, the", separator_name(separator)),
+                      fmt::join(shown, " "), choices)};
 }
 
 }  // namespace skerry::detail

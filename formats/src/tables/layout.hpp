@@ -12,6 +12,8 @@
 
 namespace skerry::detail {
 
+struct typed_table;
+
 using name_list = std::vector<std::string>;
 
 // How sure a caller is that some words are the names of columns.
@@ -31,6 +33,10 @@ struct layout_hints {
   std::optional<char> separator{};
   std::optional<bool> header{};
   name_list wanted{};
+  // Whether a typed table may leave the other columns out of its sample, and so never decode them.
+  // If not, it asks for the names that `suffice`, if there are any.
+  bool needs_only_wanted = false;
+  std::function<name_list(const name_list& names)> suffice{};
   // How many leading columns identify a row: two for edges, and otherwise one.
   std::size_t keys = 1;
   // Whether a line of words with spaces between them is one cell rather than several.
@@ -51,6 +57,8 @@ enum class first_row : std::uint8_t {
 };
 
 struct table_layout {
+  // Set for Parquet, Arrow and JSON lines, whose cells are scanned as text between commas.
+  std::shared_ptr<typed_table> typed;
   // A single column is given tabs, so that it may hold anything else.
   char separator = '\t';
   // One for each column; empty for a column of row names. There are none without a header.
@@ -78,7 +86,12 @@ struct table_layout {
   // Whether any field goes without quotes. If not, they do not set a cell apart.
   bool quotes_matter = true;
   bool has_only_rows = false;
+  // Whether a field may be a dictionary of attributes, as those of an edge are.
+  bool has_dictionaries = false;
 
+  [[nodiscard]] column_type type_of(std::size_t column) const;
+  // The type of a column of ids. It fails for one whose values cannot be ids.
+  [[nodiscard]] column_type id_type(std::size_t column, const input& content) const;
   [[nodiscard]] bool has_numbers_in(std::size_t column) const {
     return column < shapes.size() && shapes[column].has_numbers();
   }

@@ -1,6 +1,6 @@
 #include "tables/row_scanner.hpp"
 
-#include "bytes/signatures.hpp"
+#include "tables/typed_table.hpp"
 
 #include <fmt/core.h>
 
@@ -31,7 +31,9 @@ class quote_surveyor final : public row_scanner {
  private:
   void clear() override {}
   void take_row() override {}
-  void accept() override { found_.has_quotes = found_.has_quotes || has_quotes_; }
+  void accept(std::int64_t /*first_line*/) override {
+    found_.has_quotes = found_.has_quotes || has_quotes_;
+  }
 
   slab_findings& found_;
   bool has_quotes_ = false;
@@ -40,18 +42,28 @@ class quote_surveyor final : public row_scanner {
 }  // namespace
 
 void table_scan::run(line_reader& lines, const read_options& options,
-                     const chunk_parser_factory& make_scanner, const plain_route& plain) {
-  parse_share(lines, options, make_scanner, plain, {.make_surveyor = [&](slab_findings& found) {
-                return std::make_unique<quote_surveyor>(*this, found);
-              }});
+                     const scanner_factory& make_scanner, const plain_route& plain) {
+  const auto make_surveyor = [&](slab_findings& found) {
+    return std::make_unique<quote_surveyor>(*this, found);
+  };
+  if (!layout.typed) {
+    parse_share(lines, options, make_scanner, plain, {.make_surveyor = make_surveyor});
+  } else if (content.has_lines()) {
+    scan_json_lines(*this, lines, options, make_scanner);
+  } else {
+    scan_batches(*this, lines.content(), options, make_scanner);
+  }
   if (!open.text.empty()) content.fail(open.line, "a quote is never closed");
   for (file_tally& each : tallies) pool(content.share(), each);
 }
 
 row_scanner::row_scanner(table_scan& scan, open_record* surveyed)
-    : scan_(scan), layout_(scan.layout), open_(surveyed != nullptr ? *surveyed : scan.open) {
+    : scan_(scan),
+      layout_(scan.layout),
+      open_(surveyed != nullptr ? *surveyed : scan.open),
+      kept_fields_(scan.kept_fields()) {
   if (!layout_.written_names.empty()) header_size_ = layout_.written_names[0].size();
-  row_.joins_dictionaries = !layout_.has_only_rows;
+  row_.joins_dictionaries = layout_.has_dictionaries;
 }
 
 void row_scanner::parse(const chunk& piece) {
@@ -79,7 +91,7 @@ const char* row_scanner::scan_line(const char* at) {
   if (is_comment_mark(first) && !has_only_rows && is_comment(at)) {
     return past_line_end(at + find_line_end({at, piece_.end()}));
   }
-  split_record(at, piece_.end(), layout_.separator, scan_.kept_fields, row_);
+  split_record(at, piece_.end(), layout_.separator, kept_fields_, row_);
   if (row_.end == record_end::open) {
     open_row_ = line;
     return piece_.end();
@@ -90,7 +102,7 @@ const char* row_scanner::scan_line(const char* at) {
   if (row_.end == record_end::stray_quote) {
     refuse("a quote is never closed: the next one is on a later line, inside a field");
   }
-  if (row_.width == 0) return row_.next;
+  if (row_.width == 0 && !layout_.typed) return row_.next;
   if (!has_only_rows) {
     // A rule starts with a mark, and a footer has one field or a space after its count.
     const bool may_be_drawn = !is_alphanumeric(first) || row_.width == 1 ||
@@ -193,7 +205,8 @@ void row_scanner::refuse_long_row() const {
 
 void row_scanner::refuse_total() const {
   const field& label = row_[0];
-  if ((label.quoted && layout_.quotes_matter) || !names_a_total(label.text)) return;
+  if (layout_.typed || (label.quoted && layout_.quotes_matter) || !names_a_total(label.text))
+    return;
   // Among words, it takes a capital to set such a label apart.
   if (!layout_.has_numbers_in(0) &&
       (layout_.width == 1 || label.text.front() >= 'a' || label.text == "Count"))
@@ -203,7 +216,7 @@ void row_scanner::refuse_total() const {
 }
 
 void row_scanner::split_at_blanks() {
-  split_record(&text_.front(), piece_.end(), blanks, scan_.kept_fields, row_);
+  split_record(&text_.front(), piece_.end(), blanks, kept_fields_, row_);
 }
 
 void row_scanner::place(const chunk& piece) {
@@ -235,7 +248,7 @@ void row_scanner::settle(const chunk& piece) {
   if (fault_) scan_.content.fail(piece.line_of(fault_->at), fault_->cause);
   for (std::size_t kind = 0; kind < tallies_.size(); ++kind)
     scan_.tallies[kind].add(tallies_[kind], piece);
-  accept();
+  accept(piece.first_line);
   if (open_row_ != nullptr) open_ = {std::string(open_row_, piece.end()), piece.line_of(open_row_)};
 }
 

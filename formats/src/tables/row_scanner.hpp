@@ -8,6 +8,12 @@
 
 namespace skerry::detail {
 
+class row_scanner;
+struct table_slice;
+
+// Several threads may call it at once.
+using scanner_factory = std::function<std::unique_ptr<row_scanner>()>;
+
 // What the chunks placed so far add up to. The scanners of a file share it.
 struct table_scan {
   // A reader gives each tally a meaning of its own.
@@ -15,19 +21,27 @@ struct table_scan {
 
   const input& content;
   const table_layout& layout;
-  // How many leading fields a reader needs.
-  std::size_t kept_fields = 1;
+  // Those that a reader needs.
+  std::vector<std::size_t> columns{0};
   // Whether the first field is text even where it looks like a number.
   bool starts_with_text = false;
   // Whether the user has vouched for rows that have too many fields.
   bool trusts_rows = false;
+  // Whether rows must be accepted in their order, which those of a typed table otherwise are not.
+  bool in_order = false;
+  // Whether the reader takes every cell of a row, and not only those of `columns`.
+  bool copies_rows = false;
 
   std::array<file_tally, tally_kinds> tallies{};
   open_record open = open_record();
 
   // Reads the rest of `lines`, or this reader's share of it.
-  void run(line_reader& lines, const read_options& options,
-           const chunk_parser_factory& make_scanner, const plain_route& plain = {});
+  void run(line_reader& lines, const read_options& options, const scanner_factory& make_scanner,
+           const plain_route& plain = {});
+  // How many leading fields a scanner keeps.
+  [[nodiscard]] std::size_t kept_fields() const {
+    return copies_rows && !layout.typed ? layout.width + 1 : std::ranges::max(columns) + 1;
+  }
 };
 
 // Comments, rules of dashes, footers and repeats of the header are no rows. A quoted field may hold
@@ -41,6 +55,12 @@ class row_scanner : public chunk_parser {
   void parse(const chunk& piece) override;
   void place(const chunk& piece) final;
 
+  // In place of `parse`, takes in rows of a typed table if none needs a rule. If it returns false,
+  // they come again as text.
+  virtual bool parse_plain(const table_slice& /*slice*/) { return false; }
+  // The rows of a typed table that the chunk stands for.
+  std::span<const table_slice> slices;
+
  protected:
   // Forgets the last chunk.
   virtual void clear() = 0;
@@ -49,9 +69,10 @@ class row_scanner : public chunk_parser {
   // With `has_plain_rows`, takes in any lines from `at` on that need no rule, and returns their
   // end.
   virtual const char* take_plain_rows(const char* at) { return at; }
-  // The rows of the last chunk stand. It is called in file order.
-  virtual void accept() {}
+  // The rows of the last chunk stand, and start on that line. It is called for one chunk at a time.
+  virtual void accept(std::int64_t /*first_line*/) {}
 
+  [[nodiscard]] const table_layout& layout() const { return layout_; }
   [[nodiscard]] const chunk& piece() const { return piece_; }
   [[nodiscard]] const record& row() const { return row_; }
   // The row without its line end, and whether the file stops there with none.
@@ -84,6 +105,7 @@ class row_scanner : public chunk_parser {
   table_scan& scan_;
   const table_layout& layout_;
   open_record& open_;
+  std::size_t kept_fields_;
   chunk piece_;
   // Of the header's first name. A repeat of it may have a comment mark more.
   std::size_t header_size_ = SIZE_MAX / 2;

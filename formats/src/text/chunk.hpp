@@ -3,8 +3,10 @@
 
 #include "strings/lines.hpp"
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -27,12 +29,16 @@ struct chunk {
   // The number of the first line in the file. It is not known until the chunk is placed.
   std::int64_t first_line = 0;
   std::int64_t lines = 0;
+  // Where each starts, if the text was made from rows whose cells may hold line ends.
+  std::span<const std::size_t> line_starts{};
 
   [[nodiscard]] const char* begin() const { return text.data(); }
   [[nodiscard]] const char* end() const { return text.data() + text.size(); }
   // The number of the line that holds `at`. It counts from the chunk's start, so call it rarely.
   [[nodiscard]] std::int64_t line_of(const char* at) const {
-    return first_line + count_line_ends({begin(), at});
+    if (line_starts.empty()) return first_line + count_line_ends({begin(), at});
+    const auto after = std::ranges::upper_bound(line_starts, std::size_t(at - begin()));
+    return first_line + (after - line_starts.begin()) - 1;
   }
 };
 

@@ -13,7 +13,7 @@ void warn(const read_options& options, const input& content, std::int64_t line,
 }
 
 void file_tally::add(const chunk_tally& tally, const chunk& piece) {
-  if (count == 0 && tally.count > 0) {
+  if (tally.count > 0 && (count == 0 || piece.first_line < first_line)) {
     first_line = piece.line_of(std::to_address(tally.first.begin()));
     example = quote(tally.first);
   }

@@ -33,7 +33,7 @@ struct file_tally {
   // Quoted for a message.
   std::string example;
 
-  // Call it when `piece` is placed.
+  // Call it when `piece` is placed, which may be in any order.
   void add(const chunk_tally& tally, const chunk& piece);
 };
 

@@ -54,6 +54,13 @@ struct id_path {
   std::vector<double> weights;
 };
 
+/// A value of a `link_by` column, and how many records have it.
+struct shared_value {
+  std::string column;
+  std::string value;
+  std::int64_t records = 0;
+};
+
 /// `ids` and `labels` are filled only under `keep_labels`.
 struct components_result : file_components {
   /// For each threshold in its order, or once: the sizes of the components, largest first.
@@ -65,6 +72,13 @@ struct components_result : file_components {
   std::vector<double> forest_weights;
   /// The answer to `why`.
   std::optional<id_path> path;
+
+  /// The type of the input's ids, for `export_labels`. It is unknown unless their columns had one.
+  column_type id_type;
+  /// Under `link_by`: the most shared values of each column, and how many values link nothing
+  /// because of `max_group`.
+  std::vector<shared_value> shared_values;
+  std::int64_t ignored_values = 0;
 
   /// How the files were read, if any had a row.
   std::optional<graph_reading> reading;
@@ -91,7 +105,8 @@ struct components_result : file_components {
   std::optional<bool> verified;
 };
 
-/// A path may be `-`, for standard input or output.
+/// A path may be `-`, for standard input or output. One that is read may also be a folder, or the
+/// name of one of `reading.tables`.
 struct components_request {
   // The graph.
 
@@ -102,6 +117,15 @@ struct components_request {
   graph_options reading;
   /// At each, the edges that weigh as much or more count. With none, all do.
   std::vector<double> thresholds;
+  /// Whether weights are distances. An edge then counts if it weighs as much as a threshold or
+  /// less, and lighter edges are preferred.
+  bool at_most = false;
+  /// With `link_by`, each row of the files is a record and not an edge, with its id in the column
+  /// `id`. Records that share a value in one of those columns are linked, unless more than
+  /// `max_group` do. Without it, `id` may name the column of ids in `nodes`.
+  std::optional<std::string> id;
+  std::vector<std::string> link_by;
+  std::optional<std::int64_t> max_group;
   /// A table of ids, and a list of them, that are vertices even with no edge.
   std::optional<std::string> nodes;
   id_list node_ids;
@@ -119,8 +143,12 @@ struct components_request {
   /// The spanning forest prefers heavier edges, and then earlier ones. It needs `keep_labels`.
   bool keep_forest = false;
   std::optional<std::pair<std::string, std::string>> why;
-  /// Files to write. All of them are put in place, or none is.
+  /// Files to write, each in the format that its name asks for. All of them are put in place, or
+  /// none is. `labels` and `duplicates` may be a folder, which gets a part from each process.
   std::optional<std::string> labels;
+  std::optional<std::string> components;
+  std::optional<std::string> duplicates;
+  std::optional<std::string> annotate;
   std::optional<std::string> sizes;
   std::optional<std::string> plot;
   std::optional<std::string> largest;

@@ -2,11 +2,13 @@
 #include <skerry/distributed/jobs.hpp>
 
 #include "distributed/graph_files.hpp"
+#include "distributed/label_tables.hpp"
 #include "distributed/ordered_text.hpp"
 
 #include "backend/cpu_loops.hpp"
 
 #include <skerry/detail/backend_costs.hpp>
+#include <skerry/formats/detail/id_types.hpp>
 
 #include <chrono>
 
@@ -18,10 +20,10 @@ any_backend backend_for([[maybe_unused]] const communicator& ranks,
                         const components_request& request) {
   if (request.backend) return *request.backend;
 #if SKERRY_HAS_CUDA
-  if (largest(ranks,
-              ranks.rank() == 0 && gpu_pays_for_files(request.files, request.reading, ranks.size())
-                  ? 1
-                  : 0) > 0) {
+  if (largest(ranks, ranks.rank() == 0 && gpu_pays_for_files(files_in(request.files),
+                                                             request.reading, ranks.size())
+                         ? 1
+                         : 0) > 0) {
     return gpu_or_else([&] { return ranks.local_gpu(request.device); }, request.reading);
   }
 #endif
@@ -64,7 +66,7 @@ class rank_sink final : public edge_sink {
   rank_sink(const communicator& ranks, const components_request& request)
       : request_(request),
         all_{ranks, host_of(request)},
-        graph_(all_, backend_for(ranks, request), request.thresholds, request.batch_vertices) {}
+        graph_(all_, backend_for(ranks, request), cuts_of(request), request.batch_vertices) {}
 
   void add(const id_batch& batch) override { graph_.add(batch); }
 #if SKERRY_HAS_CUDA
@@ -113,27 +115,22 @@ class rank_sink final : public edge_sink {
     result.backend = graph_.backend();
   }
 
-  void deliver(const input_facts& /*input*/, outputs& files, components_result& result) override {
-    if (!request_.labels && !request_.oracle) return;
+  void deliver(const input_facts& input, outputs& files, components_result& result) override {
+    if (!request_.labels && !request_.duplicates && !request_.oracle) return;
     const distributed_labels labels = graph_.labels(table_after_sort::freed);
-    if (request_.labels) write(labels, files[output::labels]);
+    column_type id_type;
+    if (writes_typed_ids(request_)) {
+      id_type = type_for_ids(all_.host, labels.rows(), ids_of(labels), input.rules.type,
+                             [&](bool holds) { return total(holds ? 0 : 1) == 0; });
+    }
+    for (const output which : vertex_outputs)
+      write_on_ranks(all_, request_, which, labels, id_type, files[which]);
     if (request_.oracle)
       result.verified =
           total(agrees_with_oracle(labels, result) || all_.ranks.rank() > 0 ? 0 : 1) == 0;
   }
 
  private:
-  // Only rank 0 has the file.
-  void write(const distributed_labels& labels, output_file* file) const {
-    const table_writer table = label_table(request_);
-    if (file != nullptr) file->write(table.header());
-    const auto format = [&](std::int64_t first, std::int64_t last, text_block& text) {
-      table_writer::rows rows(table, text);
-      label_rows(labels)(first, last, rows);
-    };
-    gather_text(all_, labels.rows(), format, [&](std::string_view text) { file->write(text); });
-  }
-
   // Only rank 0's answer counts.
   [[nodiscard]] bool agrees_with_oracle(const distributed_labels& labels,
                                         const components_result& result) const {
@@ -170,13 +167,14 @@ components_result distributed::find_components(const communicator& ranks,
     own.reading.threads = ranks.local_cpu().threads();
   components_result result;
   ranks.together([&] {
-    if (own.previous || own.largest || own.gpu_memory || detail::needs_forest(own) ||
-        detail::holds_edges(own)) {
+    if (own.previous || own.largest || own.components || own.annotate || !own.link_by.empty() ||
+        own.gpu_memory || detail::needs_forest(own) || detail::holds_edges(own)) {
       throw usage_error(
-          "on many ranks there is no --previous, --largest, --forest, --why, --gpu-memory, "
+          "on many ranks there is no --previous, --largest, --components, --annotate, --link-by, "
+          "--forest, --why, --gpu-memory, "
           "--repeat or hook-jump");
     }
-    result = detail::run_job(own, ranks.rank() == 0,
+    result = detail::run_job(own, {ranks.rank(), ranks.size()},
                              [&](const components_request& settled, bool /*gpu_is_full*/) {
                                return std::make_unique<detail::rank_sink>(ranks, settled);
                              });

@@ -1,9 +1,11 @@
+#include <skerry/formats/detail/data_file.hpp>
 #include <skerry/formats/detail/graph_copy.hpp>
 
 #include "formats/bytes/packing.hpp"
 #include "formats/matrices/fixture.hpp"
 #include "read_graph.hpp"
 #include "support/errors.hpp"
+#include "text/opened_file.hpp"
 
 #include <fmt/format.h>
 
@@ -186,7 +188,10 @@ TEST_F(graph_copy, reads_a_pipe_twice_under_its_own_name) {
   std::string name;
   graph_read_options reading;
   reading.on_warning = [&](const read_warning& each) { name = each.file; };
-  EXPECT_EQ(detail::stream_graph(files[0], reading, [](const detail::id_batch&) {}).edges, 2);
+  EXPECT_EQ(detail::data_file(files[0].open(), reading)
+                .stream_graph([](const detail::id_batch&) {})
+                .edges,
+            2);
   EXPECT_EQ(name, pipe.path());
   write(files, folder.path() / "copy", all_but({"1-2"}));
   EXPECT_EQ(read_file(folder.path() / "copy"), "3 04\n");

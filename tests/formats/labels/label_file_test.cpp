@@ -26,13 +26,17 @@ read_ids read_labels(const std::string& path, const label_layout& layout = {}, i
                      std::size_t chunk_bytes = 0) {
   return gather(
       [&](const read_options& options, const detail::batch_consumer& consume) {
-        return detail::open_labels(path, layout, options)(rules, consume);
+        id_rules own = rules;
+        return detail::open_labels(path, layout, options)(own, {}, consume);
       },
       chunk_bytes);
 }
 
 std::string header_line(const label_layout& layout) {
-  return detail::table_writer("", detail::label_header(layout), formula_ids::exact).header();
+  std::string header;
+  for (const auto& column : detail::label_columns(layout, {})) header += column.name + ',';
+  header.back() = '\n';
+  return header;
 }
 
 class label_file : public testing::Test {
@@ -136,7 +140,7 @@ TEST_F(label_file, the_first_faulty_row_is_refused_with_its_line) {
            {"1.23457E+11,1,1", "the id '1.23457E+11' was rounded by a spreadsheet"},
            {"\"b\"c,a,a", "the id '\\\"b\\\"c' has text after its closing quote"},
            {"\"b,a,a", "a quote is never closed"},
-           {"b,b,a", "'b' names its own component at threshold 0.5 but not at a higher one"},
+           {"b,b,a", "'b' names its own component at threshold 0.5 but not at a stricter one"},
            {"left:1,1,1", "only some of the ids in 'left:1,1,1' have a side"},
            {std::string(65537, 'b') + ",a,a", "the id 'bbb"},
        }) {

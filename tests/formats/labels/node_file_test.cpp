@@ -3,6 +3,7 @@
 #include "formats/bytes/packing.hpp"
 #include "read_ids.hpp"
 #include "support/files.hpp"
+#include "text/opened_file.hpp"
 
 #include <gmock/gmock.h>
 
@@ -21,7 +22,9 @@ read_ids read_nodes(const std::string& text, id_rules rules = {}, std::size_t ch
         detail::graph_read_options reading;
         static_cast<read_options&>(reading) = options;
         reading.text_ids = rules.text_ids;
-        const detail::node_file nodes = detail::open_nodes(pipe.path(), reading);
+        std::shared_ptr<const detail::first_part> part;
+        const detail::node_file nodes = detail::open_nodes(
+            std::make_shared<detail::opened_file>(pipe.path(), reading), {}, reading, part);
         if (nodes.unless_proven) throw input_error("", 1, "unproven " + nodes.unproven_id);
         nodes.stream(rules, {}, consume);
         return 0;
@@ -51,8 +54,8 @@ TEST(node_file, a_known_name_is_a_header) {
     expect_ids(name + "\nash\nelm\n", "<ash> <elm>");
     expect_ids(name + ",kind\nash,tree\nelm,tree\n", "<ash> <elm>");
   }
-  expect_ids("id\n", "", "the file has no ids");
-  expect_ids("", "", "the file has no ids");
+  expect_ids("id\n", "");
+  expect_ids("", "");
 }
 
 TEST(node_file, other_words_are_a_header_above_numbers_and_otherwise_need_proof) {
@@ -154,9 +157,9 @@ TEST(node_file, the_first_fault_is_refused_with_its_line) {
                   StartsWith("4: " + cause));
     }
   }
-  EXPECT_THAT(read_nodes("{\"id\": 1}\n").refusal, HasSubstr("JSON"));
+  EXPECT_THAT(read_nodes("[{\"id\": 1}]\n").refusal, HasSubstr("JSON"));
   EXPECT_THAT(read_nodes(read_file(source_path("tests/cases/bom.mtx"))).refusal,
-              HasSubstr("a node file is text with an id"));
+              HasSubstr("a node file is a table with an id"));
 }
 
 TEST(node_file, any_quoted_id_is_read_in_chunks_of_any_size) {

@@ -21,7 +21,11 @@ enum class graph_format : std::uint8_t {
   dimacs,
   npy,
   sif,
-  adjacency_list
+  adjacency_list,
+  /// These three are edge lists whose columns have types. They are known by their content.
+  parquet,
+  arrow,
+  json_lines
 };
 
 /// What is left unset is inferred from the head of the file.
@@ -47,10 +51,10 @@ struct graph_options : read_options {
   bool ignore_counts = false;
 };
 
-/// How the first file of a graph was read. The rest is set only for an edge list.
+/// How the first file of a graph was read. The rest is set only for a table.
 struct graph_reading {
   graph_format format = graph_format::edge_list;
-  /// A space stands for any run of spaces and tabs.
+  /// A space stands for any run of spaces and tabs. It is empty if the columns have types.
   std::string separator;
   bool header = false;
   /// As `graph_options::columns` would give them.
@@ -99,11 +103,18 @@ file_components components_of_files(const any_backend& on, const std::vector<std
 any_backend fastest_backend_for(const std::vector<std::string>& paths,
                                 const graph_options& options = {}, int device = 0);
 
-/// Writes CSV, or TSV if the name ends in `.tsv`, that reads back, with the columns `source`,
-/// `target` and, if there are weights, `weight`. Text that spells a number, or would be refused as
-/// one, reads back as text only under `text_ids`. A vertex that no edge names is left out. The file
-/// appears whole or not at all. Throws `error` when it cannot be written, and `input_error` for an
-/// empty id, the name of another format, or arguments that do not fit each other.
+/// Fills in an Arrow stream with the columns "vertex" and `component`, from the ids and one list of
+/// labels of a result. They have `id_type` if that holds every id. The caller releases the stream.
+void export_labels(const cpu& host, const id_list& ids, view<const vertex_t, cpu> labels,
+                   const column_type& id_type, ArrowArrayStream* out,
+                   const std::string& component = "component");
+
+/// Writes a table that reads back, in the format that its name asks for or else as CSV, with the
+/// columns `source`, `target` and, if there are weights, `weight`. In CSV and TSV, text that spells
+/// a number, or would be refused as one, reads back as text only under `text_ids`. A vertex that no
+/// edge names is left out. The file appears whole or not at all. Throws `error` when it cannot be
+/// written, and `input_error` for an empty id, the name of another format, or arguments that do not
+/// fit each other.
 void write_edges(const cpu& host, const std::string& path, const id_list& ids,
                  edge_list_view<cpu> graph, view<const double, cpu> weights = {},
                  formula_ids formulas = formula_ids::refuse);

@@ -1,9 +1,12 @@
 // What every reader takes. Readers throw `input_error`, for the first fault in the file.
 #pragma once
 
+#include <skerry/formats/arrow.hpp>
+
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <string>
 
 namespace skerry {
@@ -35,6 +38,8 @@ struct read_options {
   /// Called by one thread at a time, with the bytes taken from the file so far and the file's
   /// size, which is 0 for a pipe.
   std::function<void(const std::string& file, std::uint64_t done, std::uint64_t size)> on_progress;
+  /// Tables in memory, by names that stand in place of the paths of edges, nodes or labels.
+  std::map<std::string, arrow_table> tables;
 };
 
 }  // namespace skerry

@@ -12,7 +12,7 @@ namespace skerry::detail {
 class data_file {
  public:
   // Reads as far as it takes to tell the format.
-  data_file(const std::string& path, graph_read_options options);
+  data_file(const std::string& path, const graph_read_options& options);
   data_file(std::unique_ptr<opened_file> file, graph_read_options options);
   data_file(data_file&&) noexcept;
   data_file& operator=(data_file&&) noexcept;

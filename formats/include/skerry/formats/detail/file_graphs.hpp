@@ -26,7 +26,8 @@ void warn_of_stated_vertices(const read_options& options, const std::string& pat
                              std::optional<std::int64_t> stated, std::int64_t vertices);
 
 vertex_id id_in_row(const id_labels& ids, std::int64_t row);
-id_list list_of(const cpu& host, const id_labels& ids);
+// Ids whose `type` is text stay so, even if all spell numbers.
+id_list list_of(const cpu& host, const id_labels& ids, const column_type& type);
 
 struct ordered_graph {
   id_labels ids;

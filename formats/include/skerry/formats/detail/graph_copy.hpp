@@ -18,7 +18,8 @@ struct opened_file;
 // its own name.
 class spooled_file {
  public:
-  explicit spooled_file(std::string path);
+  // `path` may name one of the tables in `options`.
+  explicit spooled_file(std::string path, const read_options& options = {});
   spooled_file(spooled_file&&) noexcept;
   spooled_file& operator=(spooled_file&&) noexcept;
   ~spooled_file();
@@ -31,9 +32,6 @@ class spooled_file {
   struct state;
   std::unique_ptr<state> state_;
 };
-
-graph_file_summary stream_graph(const spooled_file& file, const graph_read_options& options,
-                                const batch_consumer& consume);
 
 // Fails unless the edges of the files can stand under one header, in a file of the name `output`.
 // It reads only their heads.

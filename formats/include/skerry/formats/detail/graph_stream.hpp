@@ -13,9 +13,10 @@
 
 namespace skerry::detail {
 
+struct first_part;
 struct first_table;
 
-// What the files of one graph share, so that they are read alike. They are read one at a time.
+// What the files of one graph share, so that they are read alike. One file at a time may use it.
 struct graph_file_set {
   std::optional<graph_reading> reading;
   std::shared_ptr<const first_table> first;
@@ -24,11 +25,14 @@ struct graph_file_set {
   // `spells_scope`.
   std::optional<std::string> sole_scope;
   bool spells_scope = false;
+  // The files of these folders, and all of Parquet or Arrow, are parts that must have the columns
+  // of the first.
+  std::vector<std::string> folders;
+  std::shared_ptr<const first_part> part;
+  // Whether later files have nothing to pass on but their scope, so that each may have a copy of
+  // this.
+  bool is_settled = false;
 };
-
-inline constexpr const char* scope_varies =
-    "the first part of the ids has a second value here, so the input must be read again, which a "
-    "pipe cannot be; save it to a file";
 
 // With a `weight`, every batch has weights.
 struct graph_read_options : graph_options {
@@ -71,6 +75,10 @@ struct graph_file_summary {
   std::int64_t first_missing_weight = 0;
 };
 
+// Yields the edges of one input, whatever its format, and then says what they came to.
+using edge_source =
+    std::function<graph_file_summary(const graph_read_options&, const batch_consumer&)>;
+
 // Reads `path`, or standard input for `-`. Batches may have been delivered before an error.
 graph_file_summary stream_graph(const std::string& path, const graph_read_options& options,
                                 const batch_consumer& consume);
@@ -79,7 +87,8 @@ graph_file_summary stream_graph(const std::string& path, const graph_read_option
 // file. Returns whether a later file could add to it.
 bool sniff_graph(const std::string& path, const graph_read_options& options);
 
-// Whether it is an edge list, Matrix Market or DIMACS, stored unpacked. It reads no pipe.
+// Whether it is stored unpacked, in a format whose lines or row groups can be read apart. It reads
+// no pipe.
 bool can_be_shared(const std::string& path, const graph_read_options& options);
 
 }  // namespace skerry::detail

@@ -1,6 +1,7 @@
 // The input's ids as text, written so that they read back.
 #pragma once
 
+#include <skerry/formats/detail/file_share.hpp>
 #include <skerry/formats/detail/line_offload.hpp>
 #include <skerry/formats/detail/text_blocks.hpp>
 #include <skerry/formats/read_options.hpp>
@@ -46,6 +47,8 @@ struct id_rules {
   // Whether ids are spelled with their scope, as `crm:17`.
   bool scoped = false;
   missing_ids missing = missing_ids::refuse;
+  // That of the columns of ids, which outputs keep if they can.
+  column_type type{};
 
   // Takes in those of a further file.
   void add(const id_rules& other) {
@@ -53,12 +56,17 @@ struct id_rules {
                             &id_rules::has_words, &id_rules::has_codes, &id_rules::scoped}) {
       this->*flag = this->*flag || other.*flag;
     }
+    type = common_type(type, other.type);
   }
 };
 
-// Reads the rest of an opened file of ids by these rules, and returns the number of its rows. Call
-// it once. Its batches have no positions.
-using id_stream = std::function<std::int64_t(id_rules, const batch_consumer&)>;
+// Reads the rest of an opened file of ids by these rules, adds its type to them, and returns the
+// number of its rows. Call it once. Its batches have no positions.
+using id_stream = std::function<std::int64_t(id_rules&, const file_share&, const batch_consumer&)>;
+
+inline constexpr const char* scope_varies =
+    "the first part of the ids has a second value here, so the input must be read again, which a "
+    "pipe cannot be; save it to a file";
 
 // A part of an id of several, with the colon after it. No two lists of parts are spelled alike.
 std::string spelled_scope(std::string_view part);

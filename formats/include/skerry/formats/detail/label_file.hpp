@@ -1,9 +1,7 @@
 // Label files: a row for each vertex, with the name of its component at each threshold.
 #pragma once
 
-#include <skerry/formats/detail/id_text.hpp>
-#include <skerry/formats/detail/line_offload.hpp>
-#include <skerry/formats/read_options.hpp>
+#include <skerry/formats/detail/table_writer.hpp>
 
 #include <cstdint>
 #include <string>
@@ -17,9 +15,11 @@ struct label_layout {
   std::vector<double> thresholds;
   // Whether the ids are those of `append_guarded_id`.
   bool guarded = false;
+  // Whether the thresholds are distances, so that components merge as they rise.
+  bool at_most = false;
 };
 
-std::vector<std::string> label_header(const label_layout& layout);
+std::vector<table_column> label_columns(const label_layout& layout, const column_type& ids);
 // Any such header, for `check_replaceable`. A program that saved the file may have put an index
 // first.
 inline constexpr const char* label_header_pattern =
@@ -36,7 +36,7 @@ std::string threshold_text(double threshold);
 // - a loop if v names its own component, weighing the lowest threshold at which it does;
 // - an edge between v and its name, weighing T, for each threshold T at which that name is not v
 //   and differs from the one at the next higher threshold.
-// A name may be either end of its edge.
+// A name may be either end of its edge. With `at_most`, lower and higher change places.
 id_stream open_labels(const std::string& path, const label_layout& expected,
                       const read_options& options);
 

@@ -11,6 +11,9 @@ namespace skerry::detail {
 class descriptor;
 class replacement;
 
+// Appends the compressed form of less than 2 GiB.
+using compressor = void (*)(std::string_view, std::string&);
+
 // Until `commit`, an older file at the path stays as it was, and a failure or an interrupt leaves
 // nothing behind. The new file keeps the older one's owner, group, permissions and ACL, and a
 // symbolic link is followed. `-` is standard output; it, devices, pipes and `/dev/fd/N` are written
@@ -20,8 +23,9 @@ class replacement;
 // a process that ignores SIGPIPE.
 class output_file {
  public:
-  // Construct it before long work, to learn early that the path cannot be written.
-  explicit output_file(std::string path);
+  // Construct it before long work, to learn early that the path cannot be written. If it
+  // `obeys_name`, what is written to a name that ends in `.gz` or `.zst` is compressed.
+  explicit output_file(std::string path, bool obeys_name = true);
   output_file(const output_file&) = delete;
   output_file& operator=(const output_file&) = delete;
   ~output_file();
@@ -33,6 +37,10 @@ class output_file {
 
   // Not buffered: pass large pieces.
   void write(std::string_view bytes);
+  // The same in two steps, of which threads may take the first at once. Its result may lie in
+  // `room`.
+  [[nodiscard]] std::string_view pack(std::string_view bytes, std::string& room) const;
+  void write_packed(std::string_view packed);
   // A path by which what has been written to a regular file can be read, until `commit`.
   [[nodiscard]] std::string draft_path() const;
   // Puts the file in place, and on the disk. Call it once, last.
@@ -46,6 +54,8 @@ class output_file {
 
   std::string path_;
   bool standard_output_ = false;
+  compressor compress_;
+  bool is_empty_ = true;
   // One of these is set.
   std::unique_ptr<descriptor> direct_;
   std::unique_ptr<replacement> replacement_;

@@ -9,27 +9,26 @@
 
 namespace skerry::detail {
 
-// Whether a path ends in `extension`, such as `.npy`, in any letter case.
+// Whether a path ends in `extension`, such as `.npy`, in any letter case. A `.gz` or `.zst` may
+// follow.
 bool has_extension(std::string_view path, std::string_view extension);
 
 // The extensions that a table may have, as `check_output_name` takes them.
-inline constexpr std::string_view table_extensions = ".csv .tsv";
+inline constexpr std::string_view table_extensions =
+    ".csv .tsv .parquet .arrow .jsonl .pq .feather .ndjson";
+
+enum class table_format : std::uint8_t { delimited, json_lines, parquet, arrow };
+table_format table_format_of(std::string_view path);
 
 // These throw `usage_error`.
 
 // Refuses a name that asks for a known format, unless its extension is one of the words of
-// `written`.
+// `written`. Text may also be compressed.
 void check_output_name(std::string_view flag, const std::string& output, std::string_view written);
 
 void check_spares_inputs(std::span<const std::string> inputs, std::string_view flag,
                          const std::string& output);
 
-// Refuses to replace a file that is neither empty nor starts with a header that matches `pattern`.
-// That is a regular expression for the first line, in lower case, with commas and no quotes.
-void check_replaceable(std::string_view flag, const std::string& output, const char* pattern);
-
 [[noreturn]] void refuse_to_replace(std::string_view flag, const std::string& output);
-
-inline constexpr const char* svg_header = "<svg .*";
 
 }  // namespace skerry::detail

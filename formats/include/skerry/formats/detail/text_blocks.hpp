@@ -32,6 +32,7 @@ class text_block {
 
   [[nodiscard]] std::string_view text() const { return {bytes_.data(), size_}; }
   void clear() { size_ = 0; }
+  char& back() { return bytes_[size_ - 1]; }
 
  private:
   void append_part(std::string_view part) {

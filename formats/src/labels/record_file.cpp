@@ -1,0 +1,157 @@
+// Records, which are linked by the values that they share.
+#include "edges/graph_format.hpp"
+#include "labels/id_tables.hpp"
+#include "tables/parts.hpp"
+#include "text/opened_file.hpp"
+
+#include <fmt/core.h>
+
+namespace skerry::detail {
+namespace {
+
+enum record_tally : std::uint8_t { records = first_own_tally, skipped_records };
+
+class record_scanner final : public id_scanner {
+ public:
+  // The scan's columns are that of the ids, and then those of the values.
+  record_scanner(table_scan& scan, id_rules rules, const batch_consumer& consume)
+      : id_scanner(scan, rules),
+        columns_(scan.columns),
+        text_ids_(rules.text_ids),
+        consume_(consume) {}
+
+  void consume(const chunk& /*piece*/) override {
+    deliver_pairs(consume_, true);
+    id_batch batch = links_.borrow(id_text());
+    batch.bipartite = true;
+    batch.first_edge = first_link_;
+    if (!batch.values.empty()) consume_(batch);
+  }
+
+ private:
+  void clear() override {
+    id_scanner::clear();
+    links_.clear();
+  }
+  void accept(std::int64_t first_line) override { first_link_ = first_line * std::ssize(columns_); }
+
+  void take_row() override {
+    refuse_total();
+    refuse_extra_fields();
+    const field& own = row()[columns_[0]];
+    if (!is_present(own)) return tallies()[skipped_records].note(text());
+    const held_id id = read(own);
+    add_pair(id, id);
+    tallies()[records].note(text());
+    for (std::size_t i = 1; i < columns_.size(); ++i) {
+      const field& value = row()[columns_[i]];
+      if (is_missing(trimmed(value.text))) continue;
+      if (value.text.size() >= max_id_bytes) refuse("a value is longer than the limit of 64 KiB");
+      if (!text_ids_ && !is_surely_text(value.text) &&
+          read_id(value.text).spelling == id_spelling::rounded) {
+        refuse(
+            fmt::format("the value {} was rounded by a spreadsheet or a double, and would link "
+                        "strangers; export it in full, or pass --ids text",
+                        quote(value.text)));
+      }
+      const auto column = static_cast<char>(i - 1);
+      links_.push(id);
+      links_.push(contains(value.text, '"') ? hold_copy({&column, 1}, value.unescaped())
+                                            : hold_copy({&column, 1}, value.text));
+    }
+  }
+
+  const std::vector<std::size_t>& columns_;
+  bool text_ids_;
+  const batch_consumer& consume_;
+  id_pairs links_;
+  std::int64_t first_link_ = 0;
+};
+
+graph_file_summary read_records(line_reader& lines, const record_columns& columns,
+                                const graph_read_options& options, const batch_consumer& consume) {
+  const input& content = lines.content();
+  const table_layout table = find_record_layout(lines, columns, options);
+  if (table.width == 0) return {.rules = {}};
+  graph_file_set& files = *options.file_set;
+  if (files.part) check_part(files.part, table, {}, content);
+  table_scan scan{content,
+                  table,
+                  {table.column_for(columns.id.value_or(""), "--id", content)},
+                  options.text_ids};
+  for (const std::string& name : columns.link_by)
+    scan.columns.push_back(table.column_for(name, "--link-by", content));
+  for (const std::size_t column : scan.columns) {
+    if (column >= table.width)
+      content.fail(0,
+                   fmt::format("there is no column {}; the table has {}", column + 1, table.width));
+    if (std::ranges::count(scan.columns, column) > 1)
+      content.fail(0, fmt::format("--id and --link-by name column {} twice", column + 1));
+  }
+  const id_rules rules = find_record_rules(table, scan.columns[0], options, content);
+  if (!files.folders.empty() || !content.has_lines())
+    check_part(files.part, table, rules.type, content);
+  files.is_settled = files.part != nullptr;
+  scan.run(lines, options, [&] { return std::make_unique<record_scanner>(scan, rules, consume); });
+  judge_spellings(scan, options);
+  return {.edges = scan.tallies[records].count,
+          .rules = rules,
+          .skipped_rows = scan.tallies[skipped_records].count};
+}
+
+}  // namespace
+
+table_layout find_record_layout(line_reader& lines, const record_columns& columns,
+                                const graph_read_options& options) {
+  const input& content = lines.content();
+  while (!content.is_typed() && lines.line() < options.skip && lines.next()) {
+  }
+  if (sniff_graph_format(lines) != graph_format::edge_list)
+    content.fail(0,
+                 "this is a graph or an array; --link-by takes a table with a record in each row");
+  layout_hints hints{.separator = options.separator,
+                     .header = options.header,
+                     .wanted = columns.link_by,
+                     .needs_only_wanted = true,
+                     .has_spaced_cells = true};
+  hints.wanted.push_back(columns.id.value_or(""));
+  hints.recognise = [&](const name_list& names, row_span /*below*/) {
+    const auto is_there = [&](const std::string& name) {
+      return !is_digits(name) && find_name(names, name);
+    };
+    return std::ranges::any_of(hints.wanted, is_there) ? recognition::sure : recognition::none;
+  };
+  table_layout table = sniff(lines, hints);
+  if (table.first != first_row::data) {
+    table.ask(content, table.rows[0].line, "line 1 may be a header or a record",
+              "Pass --header if it names the columns, or --no-header if it is a record");
+  }
+  if (table.has_unplaced_field) {
+    table.ask(content, table.header_lines[0], "the header is one name short",
+              "Give every column a name");
+  }
+  return table;
+}
+
+id_rules find_record_rules(const table_layout& table, std::size_t column,
+                           const graph_read_options& options, const input& content) {
+  const auto is_code = [&](const sample_row& row) {
+    return read_id(row[column].text).spelling == id_spelling::fraction;
+  };
+  const bool has_numbers = table.has_numbers_in(column) && !options.text_ids;
+  return {.text_ids = options.text_ids,
+          .has_numbers = has_numbers,
+          .has_words = !has_numbers,
+          .has_codes = std::ranges::any_of(table.rows, is_code),
+          .missing = options.missing,
+          .type = table.id_type(column, content)};
+}
+
+graph_file_summary stream_records(opened_file& file, const record_columns& columns,
+                                  const graph_read_options& options,
+                                  const batch_consumer& consume) {
+  return with_decompression_check(
+      file.content, [&] { return read_records(file.lines, columns, options, consume); });
+}
+
+}  // namespace skerry::detail
