@@ -1,0 +1,120 @@
+"""`--link-by` links the records that a comparison of every pair would."""
+
+from collections import Counter
+from itertools import combinations
+
+import pyarrow as pa
+import pytest
+import skerry
+from table_files import (
+    FORMATS,
+    added_cells,
+    ccomp,
+    labels_of,
+    refusal,
+    rows_in,
+    rows_of,
+    words,
+    write,
+)
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def random_people(rng, ids):
+    """The two columns draw on the same values, and each has a placeholder and blanks."""
+
+    def column():
+        values = [f"v{i}" for i in range(2 * len(ids))] + ["000"] * 20 + ["", None, "N/A"] * 50
+        return pa.array(values).take(rng.integers(len(values), size=len(ids)))
+
+    return pa.table(
+        {"email": column(), "id": ids.take(rng.permutation(len(ids))), "phone": column()}
+    )
+
+
+def linked(people, max_group):
+    pairs, ids = [], people["id"].to_pylist()
+    for name in "email", "phone":
+        values = people[name].to_pylist()
+        counts = Counter(values)
+        pairs += [
+            (first, second)
+            for (first, value), (second, other) in combinations(zip(ids, values, strict=True), 2)
+            if value == other and value not in ("", None, "N/A") and counts[value] <= max_group
+        ]
+    return labels_of(pairs, ids)
+
+
+@pytest.mark.parametrize("max_group", [None, 2, 3])
+@pytest.mark.parametrize("form", FORMATS)
+def test_records_that_share_a_value_are_linked(rng, host, form, max_group):
+    people = random_people(rng, words(400) if max_group else pa.array(range(400)))
+    flags = "--id id --link-by email,phone" + (f" --max-group {max_group}" if max_group else "")
+    outputs = "--labels labels.parquet --duplicates drop.csv --annotate out.parquet"
+    ccomp(f"{write(f'people.{form}', people, rows=90)} {flags} {outputs}", host.backend)
+    labels = linked(people, max_group or 400)
+    assert rows_in("labels.parquet") == list(labels.items())
+    assert rows_in("drop.csv") == [row for row in labels.items() if row[0] != row[1]]
+    added = added_cells(people["id"].to_pylist(), labels)
+    expected = [record + cells for record, cells in zip(rows_of(people), added, strict=True)]
+    assert rows_in("out.parquet") == expected
+
+
+def test_groups_are_counted_across_the_parts_of_a_folder(rng):
+    people = random_people(rng, pa.array(range(400)))
+    for i, form in enumerate(FORMATS * 2):
+        write(f"people/{i}.{form}", people.slice(50 * i, 50))
+    for threads in 1, 4:
+        ccomp(
+            f"people --id id --link-by email,phone --max-group 2 --labels l.csv --threads {threads}"
+        )
+        assert dict(rows_in("l.csv")) == linked(people, 2)
+
+
+def test_python_links_a_table_and_names_its_most_shared_values(rng, host):
+    people = random_people(rng, words(400))
+    found = skerry.connected_components(
+        people, id="id", link_by=["email", "phone"], max_group=3, backend=host.backend
+    )
+    assert dict(rows_of(pa.table(found))) == linked(people, 3)
+    placeholders = {
+        (name, "000", people[name].to_pylist().count("000")) for name in ("email", "phone")
+    }
+    assert placeholders <= set(found.shared_values)
+
+
+def test_a_record_of_several_rows_counts_once_in_a_group():
+    write("people.parquet", {"id": [1, 1, 1, 2, 3], "email": ["a", "a", "b", "a", "b"]})
+    ccomp("people.parquet --id id --link-by email --max-group 2 --labels labels.csv")
+    assert rows_in("labels.csv") == [(1, 1), (2, 1), (3, 1)]
+
+
+def test_a_value_is_not_a_record():
+    write("people.parquet", {"id": [1, 2, 3], "boss": [2, 3, 3]})
+    ccomp("people.parquet --id id --link-by boss --labels labels.csv")
+    assert rows_in("labels.csv") == [(1, 1), (2, 2), (3, 2)]
+
+
+def test_numbers_match_whether_a_part_has_them_as_integers_or_as_doubles():
+    write("people/0.parquet", {"id": [1, 2], "phone": [5550100, 5550101]})
+    write("people/1.parquet", {"id": [3, 4, 5], "phone": [5550100.0, float("nan"), float("nan")]})
+    ccomp("people --id id --link-by phone --duplicates drop.csv")
+    assert rows_in("drop.csv") == [(3, 1)]
+
+
+def test_a_huge_group_takes_one_link_for_each_record():
+    write("people.parquet", {"id": range(200_000), "phone": ["000"] * 200_000})
+    summary = ccomp("people.parquet --id id --link-by phone")
+    assert (summary["vertices"], summary["edges"], summary["components"]) == (200_000, 199_999, 1)
+
+
+@pytest.mark.parametrize(
+    "values, cause", [([2.0**60] * 2, "rounded"), ([["a"], ["a", "b"]], "list")]
+)
+def test_values_that_would_link_wrongly_are_refused(values, cause):
+    write("people.parquet", {"id": [1, 2], "card": values})
+    assert cause in refusal("people.parquet --id id --link-by card --labels labels.csv")
