@@ -16,6 +16,7 @@ dependencies:
   # The readers and the commands.
   - cli11
   - fmt
+  - isa-l
   - libarchive
   - libparquet >=21
   - zstd

@@ -67,13 +67,13 @@ skerry_formats_layer(
   offload
   BELOW text
   SOURCES host_lines.cpp
-  GPU device_lines.cpp parse_lines.cu)
+  GPU device_lines.cpp device_rows.cu parse_lines.cu)
 skerry_formats_layer(
   edges
   BELOW tables matrices offload
   LINK skerry_streaming
   SOURCES column_names.cpp data_file.cpp declared.cpp dialect.cpp dimacs.cpp doubts.cpp edge_list.cpp
-          edge_scanner.cpp ends.cpp graph_format.cpp market_graph.cpp metis.cpp neighbour_lists.cpp
+          edge_scanner.cpp ends.cpp graph_format.cpp later_files.cpp market_graph.cpp metis.cpp neighbour_lists.cpp
           npy_graph.cpp other_ends.cpp plain_run.cpp read_edges.cpp stated_counts.cpp weights.cpp write_edges.cpp)
 skerry_formats_layer(
   labels
@@ -107,7 +107,8 @@ target_link_libraries(skerry_formats_internals INTERFACE fmt::fmt Threads::Threa
 
 add_library(skerry_decompressors INTERFACE)
 target_compile_definitions(skerry_decompressors INTERFACE SKERRY_HAS_LIBARCHIVE=$<BOOL:${LibArchive_FOUND}>
-                                                          SKERRY_HAS_ZSTD=$<BOOL:${SKERRY_HAS_ZSTD}>)
+                                                          SKERRY_HAS_ZSTD=$<BOOL:${SKERRY_HAS_ZSTD}>
+                                                          SKERRY_HAS_ISAL=$<BOOL:${SKERRY_HAS_ISAL}>)
 target_link_libraries(skerry_bytes PRIVATE skerry_decompressors)
 target_link_libraries(skerry_output PRIVATE skerry_decompressors)
 if(LibArchive_FOUND)
@@ -118,4 +119,8 @@ if(SKERRY_HAS_ZSTD)
   target_sources(skerry_bytes PRIVATE src/bytes/zstd.cpp)
   target_include_directories(skerry_decompressors SYSTEM INTERFACE ${SKERRY_ZSTD_HEADERS})
   target_link_libraries(skerry_decompressors INTERFACE ${SKERRY_ZSTD_LIBRARY})
+endif()
+if(SKERRY_HAS_ISAL)
+  target_include_directories(skerry_decompressors SYSTEM INTERFACE ${SKERRY_ISAL_HEADERS})
+  target_link_libraries(skerry_decompressors INTERFACE ${SKERRY_ISAL_LIBRARY})
 endif()

@@ -6,7 +6,7 @@ list(TRANSFORM sources PREPEND src/)
 skerry_library(
   jobs
   SOURCES ${sources}
-  GPU src/strengths.cu
+  GPU src/device_forest.cpp src/device_sink.cpp src/device_steps.cu
   PUBLIC skerry_copy skerry_components skerry_graph
   PRIVATE skerry_internals)
 target_include_directories(skerry_jobs PUBLIC include)

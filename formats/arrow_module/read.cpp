@@ -84,6 +84,8 @@ class parquet_source final : public batch_source {
     parquet::ArrowReaderProperties columns(threads);
     columns.set_batch_size(rows_per_batch);
     columns.set_pre_buffer(false);
+    // Spark's timestamps span more years than a count of nanoseconds can.
+    columns.set_coerce_int96_timestamp_unit(arrow::TimeUnit::MICRO);
     columns.set_arrow_extensions_enabled(true);
     parquet::arrow::FileReaderBuilder builder;
     check(builder.Open(file_, pages, metadata_));

@@ -1,8 +1,10 @@
 // Writes Parquet and Arrow IPC.
 #include "arrow_module.hpp"
 
+#include <arrow/array/array_dict.h>
 #include <arrow/array/concatenate.h>
 #include <arrow/c/bridge.h>
+#include <arrow/compute/api_vector.h>
 #include <arrow/compute/cast.h>
 #include <arrow/io/buffered.h>
 #include <arrow/ipc/writer.h>
@@ -64,18 +66,49 @@ class passing_stream final : public arrow::io::OutputStream {
   std::int64_t position_ = 0;
 };
 
+// Batches may each have another dictionary. Parquet joins them, so it needs wide indices, and an
+// IPC file can have only one, so it gets the values.
+std::shared_ptr<arrow::DataType> written_type(const std::shared_ptr<arrow::DataType>& type,
+                                              bool is_parquet) {
+  if (type->id() != arrow::Type::DICTIONARY) return type;
+  const auto& dictionary = static_cast<const arrow::DictionaryType&>(*type);
+  const auto values = dictionary.value_type()->id() == arrow::Type::STRING_VIEW
+                          ? arrow::utf8()
+                          : dictionary.value_type();
+  return is_parquet ? arrow::dictionary(arrow::int32(), values, dictionary.ordered()) : values;
+}
+
 std::shared_ptr<arrow::Schema> schema_of(const writer_settings& settings) {
+  auto merging = arrow::Field::MergeOptions::Permissive();
+  merging.promote_dictionary_ordered = true;
   arrow::FieldVector fields;
-  for (const auto& [name, column] : settings.columns) {
-    ArrowSchema schema = borrowed(column);
-    auto field = checked(arrow::ImportField(&schema))->WithName(name)->WithNullable(true);
-    // An IPC file has one dictionary for a column, and the batches that come may each have another.
-    if (!settings.is_parquet && field->type()->id() == arrow::Type::DICTIONARY)
-      field = field->WithType(static_cast<arrow::DictionaryType&>(*field->type()).value_type());
-    fields.push_back(field);
+  for (const auto& [name, types] : settings.columns) {
+    std::shared_ptr<arrow::Field> merged;
+    for (const auto& type : types) {
+      ArrowSchema schema = borrowed(type);
+      auto field = checked(arrow::ImportField(&schema))->WithName(name)->WithNullable(true);
+      field = field->WithType(written_type(field->type(), settings.is_parquet));
+      merged = merged ? checked(merged->MergeWith(field, merging)) : field;
+    }
+    fields.push_back(merged);
   }
-  return arrow::schema(
-      fields, settings.mark.empty() ? nullptr : arrow::key_value_metadata({settings.mark}, {"1"}));
+  const auto metadata = std::make_shared<arrow::KeyValueMetadata>();
+  for (const auto& [key, value] : settings.metadata) metadata->Append(key, value);
+  return arrow::schema(fields, metadata);
+}
+
+// Arrow cannot cast every dictionary, but it can cast the two halves of one.
+std::shared_ptr<arrow::Array> cast(const std::shared_ptr<arrow::Array>& column,
+                                   const std::shared_ptr<arrow::DataType>& type) {
+  namespace compute = arrow::compute;
+  if (column->type()->Equals(type)) return column;
+  if (column->type_id() != arrow::Type::DICTIONARY) return checked(compute::Cast(*column, type));
+  const auto& coded = static_cast<const arrow::DictionaryArray&>(*column);
+  if (type->id() != arrow::Type::DICTIONARY)
+    return checked(compute::Take(*cast(coded.dictionary(), type), *coded.indices()));
+  const auto& wanted = static_cast<const arrow::DictionaryType&>(*type);
+  return std::make_shared<arrow::DictionaryArray>(type, cast(coded.indices(), wanted.index_type()),
+                                                  cast(coded.dictionary(), wanted.value_type()));
 }
 
 class file_writer final : public batch_writer {
@@ -110,11 +143,8 @@ class file_writer final : public batch_writer {
 
   void write(std::span<const column_part> parts) override {
     arrow::ArrayVector columns;
-    for (const column_part& part : parts) {
-      const auto& type = schema_->field(int(columns.size()))->type();
-      auto& column = columns.emplace_back(imported(part));
-      if (!column->type()->Equals(type)) column = checked(arrow::compute::Cast(*column, type));
-    }
+    for (const column_part& part : parts)
+      columns.push_back(cast(imported(part), schema_->field(int(columns.size()))->type()));
     const auto batch = arrow::RecordBatch::Make(schema_, columns.front()->length(), columns);
     check_written(ipc_ ? ipc_->WriteRecordBatch(*batch) : parquet_->WriteRecordBatch(*batch));
   }

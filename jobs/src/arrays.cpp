@@ -70,15 +70,14 @@ struct array_reader {
     if (!source.weights.empty())
       check_one_each(source.weights.size(), "weights", source.pairs.size(), "pairs");
     const bool sided = request.reading.bipartite.value_or(false);
-    add_as_strengths(
-        request, std::get<gpu>(*request.backend),
-        device_id_batch{.values = view<const std::uint64_t, gpu>(
-                            reinterpret_cast<const std::uint64_t*>(source.pairs.data()),
-                            2 * source.pairs.size()),
-                        .bipartite = sided,
-                        .is_signed = std::is_signed_v<Id>,
-                        .weights = source.weights},
-        sink);
+    with_strengths(request, std::get<gpu>(*request.backend),
+                   device_id_batch{.values = view<const std::uint64_t, gpu>(
+                                       reinterpret_cast<const std::uint64_t*>(source.pairs.data()),
+                                       2 * source.pairs.size()),
+                                   .bipartite = sided,
+                                   .is_signed = std::is_signed_v<Id>,
+                                   .weights = source.weights},
+                   [&](const device_id_batch& batch) { sink.add(batch); });
     return {.edges = std::ssize(source.pairs), .rules = {.sided = sided, .has_numbers = true}};
   }
 #endif

@@ -1,7 +1,8 @@
 #include <skerry/detail/backend_costs.hpp>
 
+#include "request.hpp"
+
 #include <skerry/formats/detail/file_graphs.hpp>
-#include <skerry/formats/detail/folders.hpp>
 
 #include <algorithm>
 #include <filesystem>
@@ -19,37 +20,60 @@ std::optional<double> total_bytes(std::span<const std::string> paths) {
   return bytes;
 }
 
-// The figures are of an H100 and its Xeon host.
-bool gpu_pays_for_text(plain_text_size text, const graph_options& options) {
-  constexpr double core_seconds_per_line = 40e-9;
-  constexpr double core_seconds_per_byte = 0.8e-9;
-  // What a line costs the CPU when its weight is parsed, against one whose weight is not.
-  constexpr double weighted_line_cost = 3;
+// The figures are of an H100 and its Xeon host. What costs both back ends the same is left out.
+bool gpu_pays_for(const graph_estimate& graph, const components_request& request) {
+  // In seconds of one core. Most of what a new vertex costs is the wait for memory.
+  const bool has_text = graph.text_bytes_per_id > 0;
+  const double per_edge =
+      (has_text ? 90e-9 : 40e-9) + (request.reading.weight && graph.plain_bytes > 0 ? 110e-9 : 0);
+  const double per_vertex = has_text ? 500e-9 : 380e-9;
+  const double per_row = has_text ? 550e-9 : 450e-9;
+  constexpr double per_byte = 0.8e-9;
+  constexpr double per_edge_of_forest = 150e-9;
+  constexpr double per_vertex_of_forest = 1500e-9;
+  constexpr double unpacked_by_a_core = 0.45e9;
   constexpr double read_by_a_core = 3e9;
   constexpr double parsed_by_the_gpu = 27e9;
+  constexpr double gpu_seconds_per_vertex = 1.5e-9;
   // Lookups wait on memory, which more cores than this share to little gain.
   constexpr int most_useful_cores = 32;
-  const int threads = cpu(options.threads).threads();
-  const double core_seconds =
-      (text.lines * core_seconds_per_line + text.bytes * core_seconds_per_byte) *
-      (options.weight ? weighted_line_cost : 1);
-  return gpu_pays(core_seconds / std::min(threads, most_useful_cores),
-                  text.bytes / std::min(threads * read_by_a_core, parsed_by_the_gpu), 0);
+
+  const int threads = host_of(request).threads();
+  const double cores = std::min(threads, most_useful_cores);
+  const double passes = request.largest ? 2 : 1;
+  const double reading = passes * (graph.edges * per_edge + graph.plain_bytes * per_byte) +
+                         graph.vertices * per_vertex;
+  double rest = needs_forest(request)
+                    ? graph.edges * per_edge_of_forest + graph.vertices * per_vertex_of_forest
+                    : 0;
+  if (request.labels || request.duplicates) rest += graph.vertices * per_row;
+  double cpu_seconds = reading / cores;
+  double gpu_seconds =
+      passes * graph.plain_bytes / std::min(threads * read_by_a_core, parsed_by_the_gpu);
+  if (graph.packed_files > 0) {
+    // One thread unpacks a stream, while the others do the rest.
+    const double unpacking = passes * graph.plain_bytes / unpacked_by_a_core;
+    gpu_seconds = unpacking / std::min(cores, double(graph.packed_files));
+    cpu_seconds = std::max(gpu_seconds, (unpacking + reading) / cores);
+  }
+  const double uploaded =
+      graph.plain_bytes > 0
+          ? 0
+          : passes * 2 * graph.edges * (sizeof(std::uint64_t) + graph.text_bytes_per_id);
+  return gpu_pays(cpu_seconds + rest / cores, gpu_seconds + graph.vertices * gpu_seconds_per_vertex,
+                  uploaded);
 }
 
-bool gpu_pays_for_files(std::span<const std::string> paths, const graph_options& options,
-                        int ranks) {
-  constexpr double shortest_line = 4;
-  const auto stored = total_bytes(paths);
-  if (!stored || !gpu_pays_for_text({*stored, *stored / shortest_line}, options)) return false;
-
-  // What the host has to parse or unpack takes about as long either way.
-  plain_text_size plain;
-  for (const std::string& path : paths) {
-    const auto [bytes, lines] = plain_text_in(path, graph_read_options(options));
-    plain = {plain.bytes + bytes / ranks, plain.lines + lines / ranks};
-  }
-  return gpu_pays_for_text(plain, options);
+bool gpu_pays_for(const components_request& request, int ranks) {
+  constexpr double short_line = 12;
+  if (!SKERRY_HAS_CUDA || request.files.empty() || !request.link_by.empty()) return false;
+  const std::vector<std::string> files = files_in(request.files);
+  const double bytes = total_bytes(files).value_or(0) / ranks;
+  // Files that could not repay the GPU even with a new vertex on each line are not looked into.
+  if (!gpu_pays_for({bytes / short_line, bytes / short_line, bytes}, request) ||
+      !total_bytes(inputs_of(request)))
+    return false;
+  return gpu_pays_for(estimate_graph(files, bytes, graph_read_options(request.reading)), request);
 }
 
 bool gpu_pays_for_edges(edge_list_view<cpu> graph, int runs, components_algorithm algorithm,
@@ -85,7 +109,10 @@ any_backend gpu_or_else(const std::function<any_backend()>& start, const read_op
 any_backend fastest_backend_for(const std::vector<std::string>& paths, const graph_options& options,
                                 int device) {
   const cpu host(options.threads);
-  if (!detail::gpu_pays_for_files(detail::files_in(paths), options)) return host;
+  components_request request;
+  request.files = paths;
+  request.reading = options;
+  if (!detail::gpu_pays_for(request)) return host;
   return detail::gpu_or_else([&] { return detail::start_gpu(device); }, options);
 }
 

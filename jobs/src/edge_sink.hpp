@@ -38,6 +38,7 @@ class edge_sink {
   // Threads may call the members that add at once.
   virtual void add(const id_batch& batch) = 0;
 #if SKERRY_HAS_CUDA
+  // The weights of either are strengths.
   virtual void add(const device_id_batch& batch) = 0;
 #endif
   // Takes the edges that stand for earlier labels.
@@ -45,8 +46,8 @@ class edge_sink {
   virtual void declare(const declared_ids& ids) = 0;
   // Positions start again in the next source.
   virtual void end_source() {}
-  // The GPU that may parse plain lines and add them, in any order; otherwise the CPU.
-  [[nodiscard]] virtual any_backend parser() const = 0;
+  // What parses plain lines on a GPU and adds them, if anything does.
+  [[nodiscard]] virtual offload_source offload() { return {}; }
   // Whether the job should start again on the CPU if memory runs out.
   [[nodiscard]] virtual bool can_fall_back() const { return false; }
 

@@ -8,42 +8,13 @@
 namespace skerry::detail {
 namespace {
 
-// `items` in the memory of `on`: borrowed on the host, and otherwise copied into `room`.
-template <class T, backend B>
-view<const T, B> resident(const B& on, const std::vector<T>& items, array<T, B>& room) {
-  if constexpr (std::same_as<B, cpu>) {
-    return items;
-  } else {
-    room = to_backend(on, items);
-    return room;
-  }
-}
-
-template <backend B>
-std::vector<std::int64_t> forest_indices(const B& on, vertex_t vertices,
+std::vector<std::int64_t> forest_indices(const cpu& host, vertex_t vertices,
                                          const std::vector<placed_edge>& all, bool weighted) {
   std::vector<edge> edges(all.size());
   std::vector<double> weights(weighted ? all.size() : 0);
   std::ranges::transform(all, edges.begin(), &placed_edge::ends);
   if (weighted) std::ranges::transform(all, weights.begin(), &placed_edge::weight);
-  array<edge, B> edge_room;
-  array<double, B> weight_room;
-  return to_host(on,
-                 spanning_forest(on, edge_list_view<B>{vertices, resident(on, edges, edge_room)},
-                                 resident(on, weights, weight_room)));
-}
-
-// The reading threads go on using the graph's stream while a forest is found.
-any_backend with_own_stream(const any_backend& on) {
-  return std::visit(
-      []<backend B>(const B& each) -> any_backend {
-        if constexpr (std::same_as<B, cpu>) {
-          return each;
-        } else {
-          return B(each.device());
-        }
-      },
-      on);
+  return to_host(host, spanning_forest(host, edge_list_view<cpu>{vertices, edges}, weights));
 }
 
 // Of a sample, leaving out those that are missing.
@@ -63,16 +34,13 @@ std::optional<double> median_weight(const std::vector<placed_edge>& edges) {
 // The trees that the heavier half of a forest's edges make. A worse edge within one of them would
 // be the worst of a cycle, so it can be dropped as it arrives, as most edges of a dense graph are.
 struct forest_builder::sieve {
-  template <backend B>
-  sieve(const B& on, vertex_t vertices, const std::vector<placed_edge>& forest, double cut)
+  sieve(const cpu& host, vertex_t vertices, const std::vector<placed_edge>& forest, double cut)
       : lightest(cut), latest(forest.back().position) {
     std::vector<edge> heavy;
     for (const placed_edge& each : forest) {
       if (each.weight >= cut) heavy.push_back(each.ends);
     }
-    array<edge, B> room;
-    labels = to_host(
-        on, connected_components(on, edge_list_view<B>{vertices, resident(on, heavy, room)}));
+    labels = to_host(host, connected_components(host, edge_list_view<cpu>{vertices, heavy}));
   }
 
   [[nodiscard]] bool drops(const placed_edge& each) const {
@@ -88,13 +56,11 @@ struct forest_builder::sieve {
   std::vector<vertex_t> labels;
 };
 
-forest_builder::forest_builder(const any_backend& on, const components_request& request,
-                               std::size_t least_gathered)
-    : backend_(with_own_stream(on)),
+forest_builder::forest_builder(const components_request& request, std::size_t least_gathered)
+    : host_(host_of(request)),
+      threshold_(lowest_cut(request)),
       weighted_(has_weights(request)),
-      least_gathered_(least_gathered) {
-  if (!request.thresholds.empty()) threshold_ = std::ranges::min(cuts_of(request));
-}
+      least_gathered_(least_gathered) {}
 
 void forest_builder::add(const numbered_edges& piece, std::int64_t first_edge) {
   std::unique_lock held(mutex_);
@@ -118,11 +84,8 @@ void forest_builder::add(const numbered_edges& piece, std::int64_t first_edge) {
   if (!kept.empty()) pieces_.push_back(std::move(kept));
   if (gathered_ < std::max<std::size_t>(least_gathered_, vertices_)) return;
   keep_forest();
-  if (const auto cut = median_weight(forest_)) {
-    sieve_ = std::visit(
-        [&](const auto& on) { return std::make_shared<const sieve>(on, vertices_, forest_, *cut); },
-        backend_);
-  }
+  if (const auto cut = median_weight(forest_))
+    sieve_ = std::make_shared<const sieve>(host_, vertices_, forest_, *cut);
 }
 
 std::vector<placed_edge> forest_builder::finish() && {
@@ -149,8 +112,7 @@ void forest_builder::keep_forest() {
                                newer, forest_.end(), {}, &placed_edge::position);
   }
 
-  const std::vector<std::int64_t> indices = std::visit(
-      [&](const auto& on) { return forest_indices(on, vertices_, forest_, weighted_); }, backend_);
+  const std::vector<std::int64_t> indices = forest_indices(host_, vertices_, forest_, weighted_);
   for (std::size_t i = 0; i < indices.size(); ++i) forest_[i] = forest_[indices[i]];
   forest_.resize(indices.size());
 }

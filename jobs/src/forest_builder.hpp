@@ -3,6 +3,7 @@
 // enough have gathered, only their forest is kept.
 #pragma once
 
+#include "placed_edge.hpp"
 #include "request.hpp"
 
 #include <skerry/detail/vertex_table.hpp>
@@ -13,20 +14,17 @@
 
 namespace skerry::detail {
 
-struct placed_edge {
-  edge ends;
-  // 0 without `--weight`.
-  double weight;
-  // Its order in the input.
-  std::int64_t position;
-};
+// The strength that an edge must have to be in the forest, if any.
+inline std::optional<double> lowest_cut(const components_request& request) {
+  return request.thresholds.empty() ? std::nullopt
+                                    : std::optional(std::ranges::min(cuts_of(request)));
+}
 
 class forest_builder {
  public:
   // Of the edges that pass the lowest threshold. A forest is found whenever the new edges number
   // `least_gathered` and as many as the vertices.
-  forest_builder(const any_backend& on, const components_request& request,
-                 std::size_t least_gathered = 1 << 20);
+  explicit forest_builder(const components_request& request, std::size_t least_gathered = 1 << 20);
 
   // `first_edge` is that of the piece's batch. Threads may call it at once.
   void add(const numbered_edges& piece, std::int64_t first_edge);
@@ -41,7 +39,7 @@ class forest_builder {
 
   void keep_forest();
 
-  any_backend backend_;
+  cpu host_;
   std::optional<double> threshold_;
   bool weighted_;
   std::size_t least_gathered_;

@@ -93,15 +93,6 @@ class graph_input::reader {
     return open_nodes(input_.nodes_.open(i), {request_.id, {}}, options_, first_node_part_);
   }
 
-  // Passes on a batch with its weights as strengths.
-  void with_strengths(id_batch batch, const batch_consumer& add) const {
-    if (!request_.at_most) return add(batch);
-    std::vector<double> strengths(batch.weights.size());
-    std::ranges::transform(batch.weights, strengths.begin(), std::negate());
-    batch.weights = strengths;
-    add(batch);
-  }
-
   // Returns the number of edges that `parameters` states.
   std::optional<std::int64_t> declare_vertices() {
     stated_size stated{.vertices = request_.vertices, .edges = std::nullopt};
@@ -130,7 +121,7 @@ class graph_input::reader {
     watch(batch);
     if (request_.previous && !has_sides_as_text_ && has_text(batch, looks_sided))
       has_sides_as_text_ = true;
-    with_strengths(batch, [&](const id_batch& each) { sink_.add(each); });
+    with_strengths(request_, batch, [&](const id_batch& each) { sink_.add(each); });
   }
 
   // The readers of graph files check their own ids, and can name the line.
@@ -178,14 +169,7 @@ class graph_input::reader {
     const std::vector<std::string>& paths = input_.files_.paths;
     if (paths.empty()) return;
     graph_read_options offloading = options_;
-#if SKERRY_HAS_CUDA
-    if (const any_backend parser = sink_.parser(); std::holds_alternative<gpu>(parser)) {
-      offloading.offload =
-          offload_to_device(std::get<gpu>(parser), [&, parser](const device_id_batch& batch) {
-            add_as_strengths(request_, std::get<gpu>(parser), batch, sink_);
-          });
-    }
-#endif
+    offloading.offload = sink_.offload();
     const auto stream = [&](std::size_t i, const graph_read_options& options) {
       return data_file(input_.files_.open(i), options).stream_graph([&](const id_batch& batch) {
         add_edges(paths[i], batch);
@@ -214,6 +198,7 @@ class graph_input::reader {
     facts_.record_rows = result_.edges;
     if (facts_.record_rows == 0)
       warn_about(options_, request_.files.front(), 0, "there are no records");
+    result_.reading = options_.file_set->reading;
     links.deliver([&](const id_batch& batch) { sink_.add(batch); }, result_);
   }
 
@@ -247,7 +232,7 @@ class graph_input::reader {
       check_allowed(path, batch);
       check_scope(path, batch);
       watch(batch);
-      with_strengths(batch, [&](const id_batch& each) { sink_.add_labels(each); });
+      with_strengths(request_, batch, [&](const id_batch& each) { sink_.add_labels(each); });
     });
     if (has_left && has_right) {
       throw input_error(path, 0,

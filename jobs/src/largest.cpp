@@ -31,6 +31,9 @@ std::optional<table_copy> copy_by_cells(const components_request& request,
 void check_largest(const components_request& request, const input_facts& input) {
   const std::string output = request.largest.value_or("");
   const auto copy = copy_by_cells(request, input);
+  if (!copy && request.formulas == formula_ids::guard)
+    throw usage_error(
+        "--spreadsheet cannot combine with --largest, which copies the input's lines as they are");
   if (!copy) return check_copyable(input.files, input.reading, output);
   check_output_name("a copy of a table", output, table_extensions);
   copy->check();
@@ -38,7 +41,9 @@ void check_largest(const components_request& request, const input_facts& input) 
 
 std::int64_t write_largest(const components_request& request, const input_facts& input,
                            id_graph& graph, std::span<const size_count> sizes,
-                           const std::function<const id_labels&()>& sorted, output_file& file) {
+                           const std::function<const id_labels&()>& sorted,
+                           const std::function<chunk_filter(vertex_t)>& plain_filter,
+                           output_file& file) {
   const cpu host = host_of(request);
   const auto [size, count] = sizes.empty() ? size_count() : sizes.front();
   const std::vector<vertex_t> labels = graph.labels_of_numbers(0);
@@ -72,7 +77,9 @@ std::int64_t write_largest(const components_request& request, const input_facts&
                             "' as a formula; pass --exact-ids to copy its lines as they are");
     }
   };
-  if (!copy) return copy_edges(input.files, input.reading, size, filter, file);
+  if (!copy)
+    return copy_edges(input.files, input.reading, size, filter, file,
+                      plain_filter(label.value_or(no_vertex)));
   if (!copy->has_typed_files())
     copy->id_type = type_for_ids(host, sorted().rows(), ids_of(sorted()), {});
   copy->look_up = [&](const id_batch& batch, std::span<vertex_t> found) {

@@ -13,10 +13,12 @@ namespace skerry::detail {
 void check_largest(const components_request& request, const input_facts& input);
 
 // Copies the edges of the largest component, and returns their number. `sorted` is called only to
-// break a tie or to find the type of the ids, and must leave `graph` its table. It does not commit
-// the file.
+// break a tie or to find the type of the ids, and must leave `graph` its table. `plain_filter` is
+// given the component's label, and may return nothing. It does not commit the file.
 std::int64_t write_largest(const components_request& request, const input_facts& input,
                            id_graph& graph, std::span<const size_count> sizes,
-                           const std::function<const id_labels&()>& sorted, output_file& file);
+                           const std::function<const id_labels&()>& sorted,
+                           const std::function<chunk_filter(vertex_t)>& plain_filter,
+                           output_file& file);
 
 }  // namespace skerry::detail

@@ -88,8 +88,7 @@ void stream_together(std::span<const std::string> paths, const graph_read_option
   for (std::size_t first = 0; first < paths.size();) {
     std::vector<double> sizes;
     // The first files show how the others are to be read, and a pipe is read by itself.
-    for (std::size_t i = first;
-         options.file_set->is_settled && !options.offload.make && i < paths.size(); ++i) {
+    for (std::size_t i = first; options.file_set->is_settled && i < paths.size(); ++i) {
       std::error_code is_pipe;
       const std::uint64_t size = std::filesystem::file_size(paths[i], is_pipe);
       if (is_pipe || paths[i] == "-") break;

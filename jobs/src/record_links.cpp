@@ -45,8 +45,12 @@ void report_values(const components_request& request, std::span<const value_grou
                    std::span<const id_slot> ids, components_result& result) {
   using ranked_value = std::pair<vertex_t, std::string_view>;
   std::vector<std::vector<ranked_value>> tops(request.link_by.size());
+  // JSON has no header, so only all its rows can show that a key is misspelled.
+  const bool needs_values = result.reading && result.reading->format == graph_format::json_lines;
+  std::vector<bool> has_values(tops.size(), !needs_values);
   for (std::size_t value = 0; value < groups.size(); ++value) {
     const vertex_t size = groups[value].size;
+    if (size > 0 && needs_values) has_values[id_in(ids[value]).text.front()] = true;
     if (size < 2) continue;
     result.ignored_values += size > request.max_group.value_or(size) ? 1 : 0;
     const std::string_view text = id_in(ids[value]).text;
@@ -56,6 +60,9 @@ void report_values(const components_request& request, std::span<const value_grou
     top.resize(std::min(top.size(), values_shown));
   }
   for (std::size_t column = 0; column < tops.size(); ++column) {
+    if (!has_values[column])
+      throw input_error(request.files.front(), 0,
+                        "no record has a value for " + quote(request.link_by[column]));
     for (const auto& [negated_size, text] : tops[column])
       result.shared_values.push_back({request.link_by[column], std::string(text), -negated_size});
   }

@@ -95,9 +95,6 @@ void check_job(const components_request& request) {
                                   : "--forest"));
   refuse_if(request.largest && (request.files.empty() || request.arrays.index() != 0),
             "--largest copies the lines of files, so it cannot take arrays");
-  refuse_if(
-      request.largest && request.formulas == formula_ids::guard,
-      "--spreadsheet cannot combine with --largest, which copies the input's lines as they are");
   refuse_if(request.keep_forest && !request.keep_labels, "a forest is kept only with the labels");
 }
 

@@ -8,8 +8,6 @@
 #include "support/errors.hpp"
 #include "support/files.hpp"
 
-#include <skerry/detail/backend_costs.hpp>
-
 #include <algorithm>
 #include <cmath>
 #include <limits>
@@ -242,19 +240,6 @@ TEST(fastest_backend_test, is_the_cpu_for_a_small_file_a_pipe_or_no_file) {
   for (const std::string& path : texts{source_path("datasets/samples/edges.txt"), "-", "none"}) {
     EXPECT_EQ(std::get<cpu>(fastest_backend_for({path}, options)).threads(), 5);
   }
-}
-
-TEST(fastest_backend_test, is_the_gpu_sooner_when_weights_are_parsed) {
-  const auto least_lines = [](const graph_options& options) {
-    std::int64_t lines = 1000;
-    while (!detail::gpu_pays_for_text({20.0 * double(lines), double(lines)}, options)) {
-      lines += lines / 10;
-    }
-    return lines;
-  };
-  graph_options plain = weighted_by("3");
-  plain.weight.reset();
-  EXPECT_LT(least_lines(weighted_by("3")), least_lines(plain));
 }
 
 }  // namespace

@@ -1,5 +1,5 @@
 // A forest kept while edges stream by in any order is the forest of all of them at once.
-#include "forest_builder.hpp"
+#include "device_forest.hpp"
 
 #include "support/backends.hpp"
 
@@ -22,6 +22,28 @@ constexpr std::size_t edges_per_piece = 50;
 constexpr std::size_t pieces_per_file = 40;
 constexpr std::size_t files = 2;
 
+detail::forest_builder builder_on(const cpu& /*host*/, const components_request& request) {
+  return detail::forest_builder(request, /*least_gathered=*/1);
+}
+
+#if SKERRY_HAS_CUDA
+struct uploading_builder {
+  gpu device;
+  detail::device_forest forest;
+
+  void add(const detail::numbered_edges& piece, std::int64_t first_edge) {
+    forest.add(to_backend(device, piece.graph.edges), to_backend(device, piece.weights),
+               first_edge);
+  }
+  void end_file() { forest.end_file(); }
+  auto finish() && { return std::move(forest).finish(); }
+};
+
+uploading_builder builder_on(const gpu& device, const components_request& request) {
+  return {device, {device, request, [] { return vertices; }, /*least_gathered=*/1}};
+}
+#endif
+
 template <backend B>
 void expect_forest_of_all(const B& on, int distinct_weights) {
   std::mt19937_64 random(distinct_weights);
@@ -32,7 +54,7 @@ void expect_forest_of_all(const B& on, int distinct_weights) {
 
   components_request request;
   if (!weights.empty()) request.reading.weight = "3";
-  detail::forest_builder builder(on, request, /*least_gathered=*/1);
+  auto builder = builder_on(on, request);
   std::vector<std::size_t> order(pieces_per_file);
   std::iota(order.begin(), order.end(), 0);
   for (std::size_t file = 0; file < files; ++file) {

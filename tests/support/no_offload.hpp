@@ -10,6 +10,7 @@ inline detail::offload_source no_offload() {
   return {.make = [](detail::line_form form) {
     form.lowest = 1;
     form.highest = {0, 0};
+    form.texts.reset();
     return detail::offload_to_host({}).make(form);
   }};
 }

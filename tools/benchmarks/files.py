@@ -1,7 +1,7 @@
 """ccomp from a file in the page cache to its answer, timed as a whole process.
 
-Usage: files.py BIN_FOLDER [PART...]. The parts are sizes, peer, awkward, kinds, weights, memory
-and pipe.
+Usage: files.py BIN_FOLDER [PART...]. The parts are sizes, forms, parts, peer, awkward, kinds,
+weights, memory and pipe.
 """
 
 import json
@@ -17,9 +17,11 @@ from tables import print_heading, print_row, verdict
 
 RUNS = 3
 # On an H100 with 16 cores.
-MOST_SECONDS = {"rmat:24": 0.9, "rmat:26": 2.0}
+MOST_SECONDS = {"rmat:24": 0.9, "rmat:26": 1.3}
 LEAST_SPEED_UPS = {2: 10, 16: 40}
-MOST_AUTO_COST = 1.15
+MOST_AUTO_COST = 1.1
+MOST_PARTS_COST = 2
+LEAST_GZIP_SPEED_UP = 1.5
 MOST_AWKWARD_COST = 3
 MOST_MEMORY_GROWTH = 1.1
 
@@ -60,8 +62,15 @@ def generate(spec: str, ids: str = "sparse", suffix: str = ".txt") -> Path:
     return path
 
 
+@cache
+def repack(form: str, source: Path) -> Path:
+    target = Path(f"{source.stem}.{form.replace(':', '-')}")
+    subprocess.run([sys.executable, HERE / "repack.py", form, source, target], check=True)
+    return target
+
+
 def size_of(path: Path) -> str:
-    size = path.stat().st_size
+    size = sum(each.stat().st_size for each in (path.iterdir() if path.is_dir() else [path]))
     unit, name = next(each for each in ((1e9, "GB"), (1e6, "MB"), (1e3, "kB")) if size >= each[0])
     return f"{size / unit:.3g} {name}"
 
@@ -92,6 +101,87 @@ def measure_sizes() -> None:
             *(seconds_of(auto), auto.backend, f"{cost:.2f}x"),
             verdict(f"≤ {MOST_AUTO_COST}x", cost <= MOST_AUTO_COST),
         )
+
+
+def measure_forms() -> None:
+    if "gpu" not in backends():
+        print("\nThe forms of the job were not measured: there is no GPU")
+        return
+    print_heading(
+        f"The forms of the job on {len(CORES)} cores, in s. The targets are for an H100.",
+        *("Job", "Size", "cpu", "gpu", "auto", "Target", "It took", "Peak MB"),
+        *("Over the faster", "Target"),
+    )
+    rmat22, rmat24 = generate("rmat:22"), generate("rmat:24")
+    clusters, uuids = generate("clusters:26"), generate("clusters:26", "text")
+    for name, path, output, most in (
+        ("`rmat:22` as Parquet", repack("parquet", rmat22), "", 0.7),
+        (
+            "`clusters:24` as Parquet, UUIDs",
+            repack("parquet", generate("clusters:24", "text")),
+            "",
+            1.4,
+        ),
+        ("`rmat:22`, one gzip stream", repack("gzip", rmat22), "", 4.0),
+        ("the same as 64 gzip files", repack("gzip-parts:64", rmat22), "", 0.8),
+        ("`rmat:24 --largest`", rmat24, "--largest", 1.8),
+        ("`rmat:24 --forest`", rmat24, "--forest", 2.0),
+        ("`clusters:26 --labels`", clusters, "--labels", 0.9),
+        ("`clusters:26`, UUIDs", uuids, "", 1.0),
+        ("the same with `--labels`", uuids, "--labels", 1.5),
+    ):
+        times = compare(["cpu", "gpu", "auto"], path, *([output, os.devnull] if output else []))
+        auto = times["auto"]
+        cost = auto.seconds / min(times["cpu"].seconds, times["gpu"].seconds)
+        print_row(
+            *(name, size_of(path), *map(seconds_of, times.values())),
+            *(
+                verdict(f"≤ {most}", auto.seconds <= most),
+                auto.backend,
+                f"{auto.peak_bytes / 1e6:.0f}",
+            ),
+            *(f"{cost:.2f}x", verdict(f"≤ {MOST_AUTO_COST}x", cost <= MOST_AUTO_COST)),
+        )
+
+
+def measure_parts() -> None:
+    plain = generate("rmat:18")
+    parts, packed = repack("parts:2001", plain), repack("gzip", plain)
+    os.sched_setaffinity(0, CORES[:2])
+    one, many, gzipped = (
+        compare(["auto"], each, runs=9)["auto"] for each in (plain, parts, packed)
+    )
+    unpack = "import gzip, sys, time; start = time.perf_counter(); file = gzip.open(sys.argv[1])\n"
+    unpack += "while file.read(1 << 20): pass\nprint(time.perf_counter() - start)"
+    zlib_seconds = sorted(
+        float(run([sys.executable, "-c", unpack, packed]).output) for _ in range(RUNS)
+    )[RUNS // 2]
+    os.sched_setaffinity(0, CORES)
+    require(one.counts == many.counts == gzipped.counts, plain)
+    print_heading(
+        f"`rmat:18`, {size_of(plain)}, on 2 cores, in s.",
+        "Job",
+        "s",
+        "Beside",
+        "s",
+        "Ratio",
+        "Target",
+    )
+    cost, speed_up = many.seconds / one.seconds, zlib_seconds / gzipped.seconds
+    print_row(
+        *("as 2,001 files", seconds_of(many), "one file", seconds_of(one), f"{cost:.2f}x"),
+        verdict(f"≤ {MOST_PARTS_COST}x", cost <= MOST_PARTS_COST),
+    )
+    print_row(
+        *(
+            "gzipped",
+            seconds_of(gzipped),
+            "Python's gzip alone",
+            f"{zlib_seconds:.3g}",
+            f"{speed_up:.2f}x",
+        ),
+        verdict(f"≥ {LEAST_GZIP_SPEED_UP}x", speed_up >= LEAST_GZIP_SPEED_UP),
+    )
 
 
 def measure_peer() -> None:
@@ -228,6 +318,8 @@ def measure_pipe() -> None:
 
 PARTS = {
     "sizes": measure_sizes,
+    "forms": measure_forms,
+    "parts": measure_parts,
     "peer": measure_peer,
     "awkward": measure_awkward,
     "kinds": measure_kinds,

@@ -63,6 +63,15 @@ else()
   message(STATUS "Skerry: without libzstd-dev, zstd inputs will be refused")
 endif()
 
+find_path(SKERRY_ISAL_HEADERS isa-l/igzip_lib.h)
+find_library(SKERRY_ISAL_LIBRARY isal)
+set(SKERRY_HAS_ISAL OFF)
+if(SKERRY_ISAL_HEADERS AND SKERRY_ISAL_LIBRARY)
+  set(SKERRY_HAS_ISAL ON)
+else()
+  message(STATUS "Skerry: without libisal-dev, gzip inputs will be unpacked at half the speed")
+endif()
+
 if(SKERRY_PYTHON)
   # The nanobind of the Python that was found, which Python_EXECUTABLE chooses.
   execute_process(

@@ -35,6 +35,7 @@ class input {
   [[nodiscard]] bool has_lines() const { return kind_ <= content_kind::json_lines && !is_npy(); }
   // Set if it is `in_memory`.
   [[nodiscard]] const arrow_table& table() const { return table_; }
+  [[nodiscard]] bool is_packed() const { return layers_ > 0; }
   [[nodiscard]] bool has_utf8_mark() const { return has_utf8_mark_; }
 
   // See `byte_stream`.

@@ -168,7 +168,7 @@ void arrow_column::append_json(std::int64_t row, std::string& json) const {
   if (is_null(row)) {
     json += "null";
   } else if (std::string room; type_.is != nested || is_dictionary_) {
-    json += is_bare() ? std::string(spell(row, room)) : json_string(spell(row, room));
+    json += json_value(spell(row, room), is_bare());
   } else if (format_ == "+s") {
     json += '{';
     for (const arrow_column& field : children_) {

@@ -78,9 +78,10 @@ class batch_writer {
 
 struct writer_settings {
   bool is_parquet = true;
-  std::vector<std::pair<std::string, std::shared_ptr<const ArrowSchema>>> columns;
-  // A key for the table's metadata, or empty.
-  std::string mark;
+  // Each column's name, and the types in which its values will come. It takes one that holds them
+  // all.
+  std::vector<std::pair<std::string, std::vector<std::shared_ptr<const ArrowSchema>>>> columns;
+  std::vector<std::pair<std::string, std::string>> metadata;
   bool threads = false;
   // Takes the bytes of the file. What it throws reaches the writer's caller.
   std::function<void(std::string_view)> take;

@@ -107,8 +107,9 @@ std::string spell_time(std::int64_t count, std::string_view format) {
   const auto per_second = static_cast<std::int64_t>(std::pow(10, digits));
   const std::int64_t per_day = format == "tdD" ? 1 : 86400 * per_second;
   const auto fraction = [&](std::int64_t ticks) {
-    return ticks % per_second == 0 ? ""
-                                   : fmt::format(".{:0{}}", std::abs(ticks % per_second), digits);
+    // With no zeros at its end, a time is spelled alike in every unit.
+    const std::string text = fmt::format(".{:0{}}", std::abs(ticks % per_second), digits);
+    return text.substr(0, text.find_last_not_of(".0") + 1);
   };
   if (format[1] == 'D') {
     return fmt::format("{}PT{}{}S", count < 0 ? "-" : "", std::abs(count / per_second),
@@ -169,6 +170,11 @@ bool is_utf8(std::string_view text) {
   const auto* const first = reinterpret_cast<const char8_t*>(text.data());
   return std::use_facet<decoder>(std::locale::classic())
              .length(state, first, first + text.size(), text.size()) == std::ssize(text);
+}
+
+std::string json_value(std::string_view text, bool is_bare) {
+  if (!is_bare || text.ends_with("Infinity")) return json_string(text);
+  return std::string(text == "NaN" ? "null" : text);
 }
 
 std::string json_string(std::string_view text) {

@@ -33,4 +33,7 @@ bool is_utf8(std::string_view text);
 // In quotes, with the escapes that JSON requires.
 std::string json_string(std::string_view text);
 
+// The same, unless it `is_bare`. JSON has no NaN or infinity, which become null and text.
+std::string json_value(std::string_view text, bool is_bare);
+
 }  // namespace skerry::detail

@@ -63,10 +63,50 @@ kept_text keep_records(const copy_job& job, const id_batch& batch,
   const std::vector<std::uint8_t> keep = job.choose(batch);
   kept_text kept;
   kept.text.reserve(records.back().end() - records.front().begin());
+  // Records that follow each other are copied at once.
+  std::string_view run;
   for (std::size_t i = 0; i < keep.size(); ++i) {
     if (keep[i] == 0) continue;
-    kept.text += records[i];
+    if (run.end() != records[i].begin()) kept.text += std::exchange(run, records[i].substr(0, 0));
+    run = {run.begin(), records[i].end()};
     ++kept.edges;
+  }
+  kept.text += run;
+  return kept;
+}
+
+namespace {
+
+// Whole blocks are passed by their count of line ends, which is many times faster than finding
+// each.
+std::string_view take_lines(std::string_view& text, std::int64_t count) {
+  constexpr std::size_t block_bytes = 1024;
+  const char* const first = text.data();
+  while (count > 0) {
+    // A block must not end between the two bytes of a line end.
+    const std::string_view block = text.substr(
+        0, block_bytes + (text.size() > block_bytes && text[block_bytes] == '\n' ? 1 : 0));
+    const std::int64_t ends = count > 64 ? count_line_ends(block) : count;
+    if (ends >= count) break;
+    text.remove_prefix(block.size());
+    count -= ends;
+  }
+  for (; count > 0; --count) take_line(text);
+  return {first, text.data()};
+}
+
+}  // namespace
+
+kept_text keep_lines(std::string_view lines, std::span<const std::uint8_t> keep) {
+  kept_text kept{"", std::ssize(keep) - std::ranges::count(keep, 0)};
+  if (kept.edges == std::ssize(keep)) kept.chunk = lines;
+  if (kept.edges == std::ssize(keep) || kept.edges == 0) return kept;
+  kept.text.reserve(lines.size());
+  for (auto first = keep.begin(); first != keep.end();) {
+    const auto last = std::find(first, keep.end(), *first ^ 1);
+    const std::string_view run = take_lines(lines, last - first);
+    if (*first != 0) kept.text += run;
+    first = last;
   }
   return kept;
 }

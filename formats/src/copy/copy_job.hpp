@@ -41,6 +41,7 @@ struct copy_job {
   std::int64_t vertices = 0;
   const edge_filter& filter;
   output_file& out;
+  const chunk_filter& plain;
 
   void for_each_file(const std::function<void(line_reader&)>& read) const;
   // Reads as far as the first line that `is_last` accepts.
@@ -53,11 +54,18 @@ struct copy_job {
 struct kept_text {
   std::string text;
   std::int64_t edges = 0;
+  // In place of `text`, a chunk that is kept whole.
+  std::string_view chunk{};
+
+  [[nodiscard]] std::string_view all() const { return chunk.empty() ? text : chunk; }
 };
 
 // The records, one for each edge of the batch, that the job keeps.
 kept_text keep_records(const copy_job& job, const id_batch& batch,
                        std::span<const std::string_view> records);
+
+// The lines of a chunk that have a flag set in `keep`. It may borrow the chunk.
+kept_text keep_lines(std::string_view lines, std::span<const std::uint8_t> keep);
 
 // Puts in order the texts that several threads make of one file's items.
 class text_sequence {

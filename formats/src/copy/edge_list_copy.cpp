@@ -22,9 +22,9 @@ class list_writer {
 
   void add(const kept_text& kept) {
     edges_ += kept.edges;
-    if (started_) return write(kept.text, out_);
-    if (rest_) return write(kept.text, *rest_);
-    sample_.text += kept.text;
+    if (started_) return write(kept.all(), out_);
+    if (rest_) return write(kept.all(), *rest_);
+    sample_.text += kept.all();
     sample_.edges = edges_;
     if (sample_.text.size() < sample_bytes || edges_ < sample_edges) return;
     held_ = head_.fit_to(sample_);
@@ -44,9 +44,9 @@ class list_writer {
   }
 
  private:
-  void write(const std::string& records, auto& file) const {
+  void write(std::string_view records, auto& file) const {
     const auto quoted = head_.with_marks_quoted(records);
-    file.write(quoted ? *quoted : records);
+    file.write(quoted ? std::string_view(*quoted) : records);
   }
 
   void start() {
@@ -87,8 +87,15 @@ void copy_records(const copy_job& job, const spooled_file& file, line_reader& li
                   const dialect& form, list_writer& writer) {
   if (const auto held = form.stated.held_line()) copy_held_line(job, file, held->line, writer);
   text_sequence sequence([&](const kept_text& kept) { writer.add(kept); });
+  graph_read_options options = job.options;
+  if (job.plain) {
+    options.offload = job.plain(
+        [&](std::string_view chunk, std::int64_t first, std::int64_t count, const auto& choose) {
+          sequence.add(first, count, [&] { return keep_lines(chunk, choose()); });
+        });
+  }
   const graph_file_summary summary =
-      stream_edge_records(lines, form, job.options, [&](const id_batch& batch, auto records) {
+      stream_edge_records(lines, form, options, [&](const id_batch& batch, auto records) {
         if (records.empty()) return;
         sequence.add(batch.first_edge, std::ssize(records),
                      [&] { return keep_records(job, batch, records); });

@@ -111,10 +111,10 @@ std::optional<dialect> edge_list_head::read_draft(const kept_text& sample) const
   return std::nullopt;
 }
 
-std::optional<std::string> edge_list_head::with_marks_quoted(const std::string& records) const {
+std::optional<std::string> edge_list_head::with_marks_quoted(std::string_view records) const {
   if (!added_.quotes || (!added_.words && !contains(records, '#') && !contains(records, '%')))
     return std::nullopt;
-  const std::string padded = records + std::string(chunk_padding, '\0');
+  const std::string padded = std::string(records).append(chunk_padding, '\0');
   const char* const end = padded.data() + records.size();
   std::string quoted;
   record row;

@@ -134,8 +134,9 @@ void check_copyable(std::span<const spooled_file> files, const graph_read_option
 }
 
 std::int64_t copy_edges(std::span<const spooled_file> files, const graph_read_options& options,
-                        std::int64_t vertices, const edge_filter& filter, output_file& out) {
-  copy_job job{{}, for_second_pass(options), vertices, filter, out};
+                        std::int64_t vertices, const edge_filter& filter, output_file& out,
+                        const chunk_filter& plain) {
+  copy_job job{{}, for_second_pass(options), vertices, filter, out, plain};
   const std::vector<file_form> forms = common_forms(files, job.options);
   if (forms.empty()) return 0;
   for (const file_form& form : forms) job.files.push_back(form.file);

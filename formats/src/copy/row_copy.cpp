@@ -225,7 +225,7 @@ std::int64_t copy_rows(const table_copy& job, const copied_table& table, line_re
       if (name == each.name && value != "__HIVE_DEFAULT_PARTITION__") origin.constant = value;
     }
     state.names.push_back(each.name);
-    state.borrowed += each.borrowed ? 1 : 0;
+    state.borrowed += each.borrowed.empty() ? 0 : 1;
   }
   table_scan scan{.content = lines.content(),
                   .layout = table.layout,

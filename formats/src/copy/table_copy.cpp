@@ -1,43 +1,24 @@
 // Finds the columns of a copy of several tables, and hands each file's rows to `copy_rows`.
-#include "columnar/column_builder.hpp"
 #include "copy/row_copy.hpp"
 #include "edges/dialect.hpp"
 #include "edges/readers.hpp"
 #include "labels/id_tables.hpp"
+#include "tables/parts.hpp"
 #include "tables/typed_table.hpp"
 #include "text/opened_file.hpp"
 
 #include <fmt/core.h>
 
-#include <charconv>
-#include <filesystem>
-
 namespace skerry::detail {
 namespace {
-
-// Hive writes `%2F` for a slash.
-std::string unescaped(std::string_view text) {
-  std::string plain;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    unsigned char byte = text[i];
-    const char* const digits = text.data() + i + 1;
-    if (byte == '%' && i + 2 < text.size() &&
-        std::from_chars(digits, digits + 2, byte, 16).ptr == digits + 2)
-      i += 2;
-    plain += static_cast<char>(byte);
-  }
-  return plain;
-}
 
 void add_partitions(const table_copy& job, const std::string& file, copied_table& table) {
   const auto holds_file = [&](const std::string& folder) { return file.starts_with(folder); };
   const auto folder = std::ranges::find_if(job.folders, holds_file);
   if (folder == job.folders.end()) return;
-  for (const std::string part : std::filesystem::path(file.substr(folder->size())).parent_path()) {
-    const std::size_t sign = part.find('=');
-    if (sign != std::string::npos && std::ranges::count(table.names, part.substr(0, sign)) == 0)
-      table.partitions.emplace_back(part.substr(0, sign), unescaped(part.substr(sign + 1)));
-  }
+  table.partitions = partitions_of(file.substr(folder->size()));
+  std::erase_if(table.partitions,
+                [&](const auto& each) { return std::ranges::count(table.names, each.first) > 0; });
 }
 
 copied_table read_head(const table_copy& job, line_reader& lines,
@@ -103,7 +84,8 @@ std::vector<table_column> columns_of(const table_copy& job, const copied_table& 
   for (std::size_t i = 0; i < table.names.size(); ++i) {
     table_column& column =
         columns.emplace_back(table_column{table.names[i], table.layout.type_of(i)});
-    if (source != nullptr) column.borrowed = {source->schema, source->schema->children[i]};
+    if (source != nullptr)
+      column.borrowed.emplace_back(source->schema, source->schema->children[i]);
     if (table.layout.typed) continue;
     const bool is_id =
         std::ranges::count(table.ids, i, &id_place::column) > 0 && !table.rules.scoped;
@@ -113,7 +95,6 @@ std::vector<table_column> columns_of(const table_copy& job, const copied_table& 
   return columns;
 }
 
-// Each column takes the type of the file in which it is widest.
 void merge_columns(const std::vector<table_column>& more, std::vector<table_column>& all) {
   for (auto each = more.begin(); each != more.end(); ++each) {
     auto known = std::ranges::find(all, each->name, &table_column::name);
@@ -122,17 +103,17 @@ void merge_columns(const std::vector<table_column>& more, std::vector<table_colu
       known = std::ranges::find(known + 1, all.end(), each->name, &table_column::name);
     if (known == all.end()) {
       all.push_back(*each);
-    } else if (const column_type common = common_type(known->type, each->type);
-               common != known->type) {
-      *known = {known->name, common,
-                common == each->type || !each->borrowed ? each->borrowed : schema_for(common)};
+    } else {
+      known->type = common_type(known->type, each->type);
+      known->borrowed.insert(known->borrowed.end(), each->borrowed.begin(), each->borrowed.end());
     }
   }
 }
 
 // The columns of all the files, without those that are added. Only a survey finds all those of
-// JSON.
-std::vector<table_column> find_columns(const table_copy& job, bool surveys, bool may_borrow) {
+// JSON. It also gives what pandas noted of the first file's types and index.
+std::vector<table_column> find_columns(const table_copy& job, bool surveys, bool may_borrow,
+                                       std::optional<std::string>& pandas) {
   std::vector<table_column> all;
   std::vector<table_column> partitions;
   std::optional<std::size_t> width;
@@ -145,8 +126,12 @@ std::vector<table_column> find_columns(const table_copy& job, bool surveys, bool
     }
     merge_columns(own, all);
     // Values are borrowed only if every file has them for every column.
-    may_borrow = may_borrow && own.front().borrowed && own.size() == all.size() &&
+    may_borrow = may_borrow && !own.front().borrowed.empty() && own.size() == all.size() &&
                  width.value_or(all.size()) == all.size();
+    if (const auto json =
+            may_borrow ? metadata_of(*table.layout.typed->source->schema, "pandas") : std::nullopt;
+        json && !width)
+      pandas = *json;
     width = all.size();
     for (const auto& [name, value] : table.partitions)
       merge_columns({{name, text_type}}, partitions);
@@ -155,7 +140,7 @@ std::vector<table_column> find_columns(const table_copy& job, bool surveys, bool
     all = job.columns ? std::vector<table_column>{{"id", job.id_type}}
                       : edge_columns(job.id_type, false);
   for (table_column& column : all) {
-    if (!may_borrow) column.borrowed = nullptr;
+    if (!may_borrow) column.borrowed.clear();
   }
   merge_columns(partitions, all);
   return all;
@@ -177,15 +162,20 @@ bool table_copy::has_typed_files() const {
       files, [](const spooled_file& file) { return file.open()->content.is_typed(); });
 }
 
-void table_copy::check() const { refuse_namesakes(*this, find_columns(*this, false, false)); }
+void table_copy::check() const {
+  std::optional<std::string> pandas;
+  refuse_namesakes(*this, find_columns(*this, false, false, pandas));
+}
 
 std::int64_t table_copy::write(output_file& out) const {
+  std::optional<std::string> pandas;
   const std::vector<table_column> own =
-      find_columns(*this, true, table_format_of(out.path()) >= table_format::parquet);
+      find_columns(*this, true, table_format_of(out.path()) >= table_format::parquet, pandas);
   refuse_namesakes(*this, own);
   std::vector<table_column> all = own;
   all.insert(all.end(), added.begin(), added.end());
   table_writer writer(out.path(), all, formulas);
+  if (pandas && !own.front().borrowed.empty()) writer.add_metadata("pandas", *pandas);
   writer.start(cpu(options.threads), out);
   std::int64_t rows = 0;
   for_each_table(*this, [&](const copied_table& table, line_reader& lines) {

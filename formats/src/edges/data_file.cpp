@@ -119,7 +119,10 @@ graph_format find_format(line_reader& lines, const graph_read_options& options) 
   while (!content.is_npy() && lines.line() < options.skip && lines.next()) {
   }
   if (!content.is_npy()) lines.skip_blank_lines();
-  const graph_format format = options.format ? *options.format : sniff_graph_format(lines);
+  const graph_format format = options.format ? *options.format
+                              : find_lent_dialect(lines, options).form != nullptr
+                                  ? graph_format::edge_list
+                                  : sniff_graph_format(lines);
   const bool is_table = format == graph_format::edge_list || format == graph_format::sif ||
                         format == graph_format::adjacency_list;
   if (!is_table && describes_a_table(options)) {

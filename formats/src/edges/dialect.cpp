@@ -6,6 +6,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <ranges>
 #include <set>
 
@@ -25,6 +26,17 @@ name_list names_that_suffice(const name_list& names) {
   const bool is_settled = pairs.size() == 1 && pairs[0].columns[0] + pairs[0].columns[1] == 1 &&
                           !find_scope_columns(names, pairs[0].columns);
   return is_settled ? name_list{"1", "2"} : name_list();
+}
+
+// Whether the last of the names could be an end of the edges, or the first part of one.
+bool could_change_ends(const name_list& names, const edge_ends& ends) {
+  if (!ends.is_named && names_a_vertex(names.back())) return true;
+  const auto has_last = [&](column_pair pair) {
+    return std::ranges::max(pair) + 1 == names.size();
+  };
+  const auto scopes = find_scope_columns(names, ends.columns);
+  return (scopes && has_last(*scopes)) ||
+         std::ranges::any_of(find_named_ends(names, {}), has_last, &named_ends::columns);
 }
 
 layout_hints hints_for(const graph_read_options& options, const first_table* earlier) {
@@ -101,6 +113,12 @@ void describe_ids(row_span rows, const graph_read_options& options, dialect& for
   form.rarely_text = !form.mostly_text && std::ranges::none_of(rows, is_mixed) &&
                      !options.text_ids &&
                      texts <= std::max<std::ptrdiff_t>(2, std::ssize(rows) / 10);
+  // An unquoted separator inside a text id shifts the fields, and so does an index before two
+  // numbers.
+  form.has_fixed_width =
+      form.mostly_text ||
+      (form.table.names.size() == 2 && !form.table.typed &&
+       std::ranges::all_of(rows, [](const sample_row& row) { return row.fields.size() <= 2; }));
   const auto is_code = [&](std::string_view id) {
     const id_spelling spelling = read_id(id).spelling;
     return spelling == id_spelling::fraction ||
@@ -146,15 +164,17 @@ void settle_scope(row_span rows, graph_file_set& files, dialect& form, const inp
   form.rules.scoped = files.spells_scope || scopes[0].size() > 1;
 }
 
-// Whole numbers under the names of two kinds of thing are two sets of ids, if any of them meet.
-void doubt_sides(row_span rows, dialect& form, const input& content) {
+bool has_two_kinds(const dialect& form, const graph_read_options& options) {
   const name_list& names = form.table.names;
   const auto [first, second] = form.ends.columns;
-  if (std::max(first, second) >= names.size() || form.rules.scoped ||
-      !form.table.has_numbers_in(first) || !form.table.has_numbers_in(second) ||
-      !name_two_kinds(names[first], names[second])) {
-    return;
-  }
+  return !options.bipartite && !form.rules.sided && std::max(first, second) < names.size() &&
+         !form.rules.scoped && form.table.has_numbers_in(first) &&
+         form.table.has_numbers_in(second) && name_two_kinds(names[first], names[second]);
+}
+
+// Whole numbers under the names of two kinds of thing are two sets of ids, if any of them meet.
+void doubt_sides(row_span rows, dialect& form, const input& content) {
+  const auto [first, second] = form.ends.columns;
   std::set<std::string_view> firsts;
   for (const sample_row& row : rows) firsts.insert(row[first].text);
   if (std::ranges::any_of(rows,
@@ -176,7 +196,7 @@ bool is_part(const graph_file_set& files, const input& content) {
          });
 }
 
-void record_as_first(const dialect& form, row_span rows, graph_file_set& files,
+void record_as_first(const dialect& form, row_span rows, bool doubts_sides, graph_file_set& files,
                      const input& content) {
   constexpr std::size_t convincing_rows = 8;
   const table_layout& table = form.table;
@@ -185,11 +205,19 @@ void record_as_first(const dialect& form, row_span rows, graph_file_set& files,
     return;
   const bool is_lone = table.names.empty() && rows.size() == 1 &&
                        std::ranges::all_of(rows[0].fields, is_word, &field::text);
-  files.first = std::make_shared<const first_table>(
+  const auto first = std::make_shared<first_table>(
       first_table{content.name(),
                   {table.separator, table.names, table.written_names, usual_width(rows)},
                   rows.size() >= convincing_rows,
                   is_lone ? names_of(rows[0]) : name_list()});
+  if (first->is_proof && !table.typed && table.first == first_row::data && !form.has_scopes() &&
+      !form.stated.bipartite && !doubts_sides) {
+    const auto lent = std::make_shared<dialect>(form);
+    lent->stated = {};
+    first->form = lent;
+    first->extension = std::filesystem::path(content.content_name()).extension();
+  }
+  files.first = first;
   if (files.reading) return;
   graph_reading& reading = files.reading.emplace();
   reading.format = format_of_table(content);
@@ -244,9 +272,14 @@ dialect infer_dialect(line_reader& lines, const graph_read_options& options) {
        rows.empty() ? comments.end()
                     : std::ranges::lower_bound(comments, rows[0].line, {}, &numbered_line::line)});
   // That a part has other columns is the cause of any doubt about them.
-  if (files.part && is_part(files, content)) check_part(files.part, table, {}, content);
+  if (is_part(files, content)) check_part(files.part, table, {}, content);
   const auto weight_column = options.weight ? table.find_column(*options.weight) : std::nullopt;
   form.ends = choose_ends(table, options, weight_column, content);
+  if (!options.columns) {
+    check_hidden_columns(table, content, [&](const name_list& names) {
+      return could_change_ends(names, form.ends);
+    });
+  }
   // A later file may have the same columns in another order.
   if (!form.ends.is_named && files.reading && files.reading->header) {
     const auto first = find_name(table.names, files.reading->columns[0]);
@@ -263,7 +296,7 @@ dialect infer_dialect(line_reader& lines, const graph_read_options& options) {
     check_first_row(table, options, content);
   }
   describe_ids(rows, options, form, content);
-  if (is_part(files, content)) check_part(files.part, table, form.rules.type, content);
+  if (is_part(files, content)) check_part(files.part, table, form.ends.columns, content);
   const bool is_proven = options.columns || (table.follows_earlier && files.first->is_proof);
   if (const auto weight = options.finds_weight && !options.weight
                               ? guess_weight(table, rows, form.ends, content)
@@ -272,8 +305,9 @@ dialect infer_dialect(line_reader& lines, const graph_read_options& options) {
   }
   if (!is_proven) check_ends(table, rows, form.ends, weight_column, content);
   settle_scope(rows, files, form, content);
-  if (!options.bipartite && !form.rules.sided) doubt_sides(rows, form, content);
-  record_as_first(form, rows, files, content);
+  const bool doubts_sides = has_two_kinds(form, options);
+  if (doubts_sides) doubt_sides(rows, form, content);
+  record_as_first(form, rows, doubts_sides, files, content);
   files.is_settled = files.first && files.first->is_proof && (files.part || files.folders.empty());
   return form;
 }

@@ -8,6 +8,8 @@
 
 namespace skerry::detail {
 
+struct dialect;
+
 // What the first edge list of a graph passes on to the others.
 struct first_table {
   std::string file;
@@ -16,6 +18,9 @@ struct first_table {
   bool is_proof = false;
   // Its only row, if that is plain words and so may be their header.
   name_list lone_row;
+  // Set if a later file that starts in the same way may be read by it, and the name of such a file.
+  std::shared_ptr<const dialect> form{};
+  std::string extension{};
 };
 
 struct dialect {
@@ -31,6 +36,8 @@ struct dialect {
   // Whether most lines have an id that is text, and whether hardly any do.
   bool mostly_text = false;
   bool rarely_text = false;
+  // Whether a row with more fields than the table has is a fault.
+  bool has_fixed_width = false;
   // Whether the columns name two kinds of thing, whose numbers the sample has not shown to overlap.
   bool may_overlap = false;
   stated_counts stated;
@@ -51,6 +58,16 @@ struct dialect {
 
 // Leaves `lines` before the first line that may be an edge.
 dialect infer_dialect(line_reader& lines, const graph_read_options& options);
+
+// A later file whose first rows have the shape of the first file's needs no inference of its own.
+struct lent_dialect {
+  const dialect* form = nullptr;
+  // Whether its first line is the header again.
+  bool has_header = false;
+};
+
+// It reads nothing past.
+lent_dialect find_lent_dialect(line_reader& lines, const graph_read_options& options);
 
 inline constexpr const char* header_choices =
     "Pass --header if line 1 names the columns, or --no-header if it is an edge";

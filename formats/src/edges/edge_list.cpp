@@ -1,15 +1,39 @@
 #include "edges/declared.hpp"
 #include "edges/edge_scanner.hpp"
+#include "offload/plain_texts.hpp"
 
 namespace skerry::detail {
 namespace {
+
+text_form text_form_of(const dialect& form) {
+  const table_layout& table = form.table;
+  const auto holds_codes = [&](std::size_t column) {
+    return column >= table.shapes.size() || table.shapes[column].holds_codes();
+  };
+  text_form texts{.numbers_are_text = form.rules.text_ids,
+                  .takes_words = !std::ranges::all_of(form.ends.columns, holds_codes) &&
+                                 (table.separator != blanks || table.width == 2)};
+  // These are the ids of a line 1 that may be a header, or the names that a repeat of the header
+  // would have.
+  for (const int end : {0, 1}) {
+    const std::size_t column = form.ends.columns[end];
+    std::string text(table.first == first_row::unproven    ? table.rows[0][end].text
+                     : column < table.written_names.size() ? table.written_names[column]
+                                                           : std::string_view());
+    const std::size_t size = text.size();
+    texts.watched[end] = start_of(text.append(word_bytes, '\0').data(), size);
+  }
+  return texts;
+}
 
 plain_route route_for(const dialect& form, const graph_read_options& options,
                       const batch_consumer& consume) {
   const auto& allowed = options.allowed_ids;
   // One range of ids does not suit two sides, and it is for the consumer to say so.
   if (allowed && (allowed->count == 0 || form.rules.sided)) return {};
-  if (!form.has_plain_ids() || form.may_overlap || form.table.separator == two_colons) return {};
+  if (form.table.typed || form.has_scopes() || form.may_overlap ||
+      form.table.separator == two_colons || form.ends.columns[0] == form.ends.columns[1])
+    return {};
   const auto& weight = form.weight;
   if (weight && (!weight->key.empty() || weight->mark == decimal_mark::comma)) return {};
   const bool measured = form.stated.size.has_value();
@@ -18,10 +42,19 @@ plain_route route_for(const dialect& form, const graph_read_options& options,
                  .signs = !allowed && !measured,
                  .bipartite = form.rules.sided,
                  .measured = measured};
+  if (!form.has_plain_ids()) {
+    if (allowed || measured ||
+        (form.table.first == first_row::unproven && form.ends.columns != column_pair{0, 1}))
+      return {};
+    line.texts = text_form_of(form);
+  }
   if (weight) {
     line.weight = weight->column;
     line.most_fields = weight->most_fields;
   }
+  if (form.has_fixed_width && !options.columns &&
+      (line.most_fields == 0 || line.most_fields > form.table.width))
+    line.most_fields = form.table.width;
   if (allowed) {
     line.lowest = allowed->first;
     line.highest.fill(allowed->first + allowed->count - 1);
@@ -78,14 +111,16 @@ void settle_doubts(const edge_scan& scan) {
 
 graph_file_summary stream_body(line_reader& lines, const dialect& form,
                                const graph_read_options& options, const record_consumer& consume,
-                               const std::optional<plain_route>& plain) {
+                               const plain_route& plain, bool keeps_records) {
   const input& content = lines.content();
   table_scan rows{content, form.table, form.columns_in_use(), options.text_ids,
                   options.columns.has_value()};
-  edge_scan scan{
-      .table = rows, .form = form, .options = options, .consume = consume, .keeps_records = !plain};
-  scan.table.run(
-      lines, options, [&] { return make_edge_scanner(scan); }, plain.value_or(plain_route{}));
+  edge_scan scan{.table = rows,
+                 .form = form,
+                 .options = options,
+                 .consume = consume,
+                 .keeps_records = keeps_records};
+  scan.table.run(lines, options, [&] { return make_edge_scanner(scan); }, plain);
   pool(content.share(), scan.totals);
   settle_doubts(scan);
 
@@ -113,15 +148,19 @@ graph_file_summary stream_body(line_reader& lines, const dialect& form,
 
 graph_file_summary stream_edge_list(line_reader& lines, const graph_read_options& options,
                                     const batch_consumer& consume) {
-  const dialect form = infer_dialect(lines, options);
+  const auto [lent, has_header] = find_lent_dialect(lines, options);
+  if (has_header) lines.next();
+  std::optional<dialect> own;
+  const dialect& form = lent != nullptr ? *lent : own.emplace(infer_dialect(lines, options));
   const auto take = [&](const id_batch& batch, auto /*records*/) { consume(batch); };
-  return stream_body(lines, form, options, take, route_for(form, options, consume));
+  return stream_body(lines, form, options, take, route_for(form, options, consume), false);
 }
 
 graph_file_summary stream_edge_records(line_reader& lines, const dialect& form,
                                        const graph_read_options& options,
                                        const record_consumer& consume) {
-  return stream_body(lines, form, options, consume, std::nullopt);
+  return stream_body(lines, form, options, consume,
+                     options.offload.make ? route_for(form, options, {}) : plain_route(), true);
 }
 
 }  // namespace skerry::detail

@@ -89,7 +89,8 @@ class edge_scanner final : public id_scanner {
   const char* take_plain_rows(const char* at) override {
     std::uint64_t* const first = edges_.values.data() + edges_.count;
     std::uint64_t* last = first;
-    const char* const next = read_plain_run(at, form_.table.separator, last);
+    const char* const next = read_plain_run(
+        at, form_.table.separator, !form_.has_fixed_width || scan_.table.trusts_rows, last);
     const auto& allowed = scan_.options.allowed_ids;
     if (allowed &&
         !std::all_of(first, last, [&](std::uint64_t id) { return is_within(id, *allowed); })) {
@@ -109,8 +110,7 @@ class edge_scanner final : public id_scanner {
         !form_.mostly_text && text().find_first_not_of("0123456789 .") == std::string_view::npos) {
       split_at_blanks();
     }
-    // An unquoted separator inside a text id shifts the fields, and shows only in their number.
-    if (form_.mostly_text) refuse_extra_fields();
+    if (form_.has_fixed_width) refuse_extra_fields();
     const field& first = row()[form_.ends.columns[0]];
     const field& second = row()[form_.ends.columns[1]];
     if (!holds_id(first, 0) || !holds_id(second, 1)) return skip_row();
@@ -182,7 +182,7 @@ class edge_scanner final : public id_scanner {
   [[nodiscard]] bool is_short_word(const field& cell) const {
     constexpr std::size_t longest_name = 16;
     return cell.text.size() <= longest_name && !is_digit(cell.text.back()) &&
-           !(cell.quoted && form_.table.quotes_matter);
+           !contains(cell.text, '@') && !(cell.quoted && form_.table.quotes_matter);
   }
 
   // A second header, a row of totals or a count of rows is no edge.

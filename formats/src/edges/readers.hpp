@@ -23,6 +23,7 @@ graph_file_summary stream_edge_list(line_reader& lines, const graph_read_options
                                     const batch_consumer& consume);
 
 // Reads on from `infer_dialect`. A held line that proves to be an edge comes last, with no text.
+// Plain chunks go to the offload instead, if there is one.
 graph_file_summary stream_edge_records(line_reader& lines, const dialect& form,
                                        const graph_read_options& options,
                                        const record_consumer& consume);

@@ -110,6 +110,10 @@ table_layout find_node_layout(line_reader& lines, const record_columns& columns,
                                      .suffice = suffice,
                                      .has_spaced_cells = true,
                                      .recognise = recognise});
+  check_hidden_columns(table, content, [&](const name_list& names) {
+    return !columns.id &&
+           (named_ids(names) == names.size() - 1 || (!named_ids(names) && names_ids(names.back())));
+  });
   const bool may_be_whole = text_ids && table.separator == blanks && table.names.empty();
   if (table.first == first_row::doubtful || table.has_unplaced_field || may_be_whole) {
     table.ask(content, table.rows[0].line, "it is not clear which cells are the ids",
@@ -146,13 +150,13 @@ node_file open_nodes(const std::shared_ptr<opened_file>& file, const record_colu
   nodes.stream = [=, &part](id_rules& rules, const file_share& share,
                             const batch_consumer& consume) {
     file->content.set_share(share);
-    if (part) check_part(part, table, {}, file->content);
+    check_part(part, table, {}, file->content);
     const id_place place = find_node_ids(table, columns, rules, options, file->content);
     const column_type type = table.id_type(place.column, file->content);
-    check_part(part, table, type, file->content);
+    check_part(part, table, {&place.column, 1}, file->content);
     rules.type = common_type(rules.type, type);
-    table_scan scan{file->content, table, place.scopes, rules.text_ids};
-    scan.columns.push_back(place.column);
+    table_scan scan{file->content, table, {place.column}, rules.text_ids};
+    scan.columns.insert(scan.columns.end(), place.scopes.begin(), place.scopes.end());
     with_decompression_check(file->content, [&] {
       scan.run(file->lines, options,
                [&] { return std::make_unique<node_scanner>(scan, rules, place, consume); });

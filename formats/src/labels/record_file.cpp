@@ -44,16 +44,21 @@ class record_scanner final : public id_scanner {
     add_pair(id, id);
     tallies()[records].note(text());
     for (std::size_t i = 1; i < columns_.size(); ++i) {
-      const field& value = row()[columns_[i]];
+      field value = row()[columns_[i]];
       if (is_missing(trimmed(value.text))) continue;
       if (value.text.size() >= max_id_bytes) refuse("a value is longer than the limit of 64 KiB");
-      if (!text_ids_ && !is_surely_text(value.text) &&
-          read_id(value.text).spelling == id_spelling::rounded) {
+      const spelled_id spelled =
+          text_ids_ || is_surely_text(value.text) ? spelled_id{} : read_id(value.text);
+      if (spelled.spelling == id_spelling::rounded) {
         refuse(
             fmt::format("the value {} was rounded by a spreadsheet or a double, and would link "
                         "strangers; export it in full, or pass --ids text",
                         quote(value.text)));
       }
+      // pandas writes whole numbers with a point in a column that has gaps.
+      if (spelled.spelling == id_spelling::float_form && value.text.ends_with(".0") &&
+          !layout().typed)
+        value.text.remove_suffix(2);
       const auto column = static_cast<char>(i - 1);
       links_.push(id);
       links_.push(contains(value.text, '"') ? hold_copy({&column, 1}, value.unescaped())
@@ -74,7 +79,9 @@ graph_file_summary read_records(line_reader& lines, const record_columns& column
   const table_layout table = find_record_layout(lines, columns, options);
   if (table.width == 0) return {.rules = {}};
   graph_file_set& files = *options.file_set;
-  if (files.part) check_part(files.part, table, {}, content);
+  if (!files.reading && content.kind() == content_kind::json_lines)
+    files.reading.emplace().format = graph_format::json_lines;
+  check_part(files.part, table, {}, content);
   table_scan scan{content,
                   table,
                   {table.column_for(columns.id.value_or(""), "--id", content)},
@@ -90,7 +97,7 @@ graph_file_summary read_records(line_reader& lines, const record_columns& column
   }
   const id_rules rules = find_record_rules(table, scan.columns[0], options, content);
   if (!files.folders.empty() || !content.has_lines())
-    check_part(files.part, table, rules.type, content);
+    check_part(files.part, table, {scan.columns.data(), 1}, content);
   files.is_settled = files.part != nullptr;
   scan.run(lines, options, [&] { return std::make_unique<record_scanner>(scan, rules, consume); });
   judge_spellings(scan, options);
@@ -114,6 +121,7 @@ table_layout find_record_layout(line_reader& lines, const record_columns& column
                      .wanted = columns.link_by,
                      .needs_only_wanted = true,
                      .has_spaced_cells = true};
+  hints.may_lack = columns.link_by;
   hints.wanted.push_back(columns.id.value_or(""));
   hints.recognise = [&](const name_list& names, row_span /*below*/) {
     const auto is_there = [&](const std::string& name) {

@@ -3,9 +3,11 @@
 // maps and unites earlier ones.
 #include "offload/formed_lines.hpp"
 #include "offload/parse_lines.hpp"
+#include "offload/pinned_memory.hpp"
 #include "text/chunk.hpp"
 
 #include <algorithm>
+#include <mutex>
 #include <vector>
 
 namespace skerry::detail {
@@ -13,44 +15,18 @@ namespace {
 
 constexpr const char* doing = "parsing text";
 
-// The device reads pinned memory directly, at six times the rate of any other. Pinning is slow, so
-// the last block that was given back is kept for the next request.
-class pinned_memory final : public std::pmr::memory_resource {
- public:
-  explicit pinned_memory(int device) : device_(device) {}
-
- private:
-  static std::size_t rounded(std::size_t bytes) {
-    constexpr std::size_t page = 4096;
-    return (bytes + page - 1) / page * page;
-  }
-
-  void* do_allocate(std::size_t bytes, std::size_t /*alignment*/) override {
-    if (spare_ && rounded(bytes) == spare_bytes_) return spare_.release();
-    const device_scope scope(device_);
-    void* pointer = nullptr;
-    check(cudaHostAlloc(&pointer, rounded(bytes), cudaHostAllocDefault), "pinning a buffer");
-    return pointer;
-  }
-  void do_deallocate(void* pointer, std::size_t bytes, std::size_t /*alignment*/) override {
-    const device_scope scope(device_);
-    spare_.reset(pointer);
-    spare_bytes_ = rounded(bytes);
-  }
-  [[nodiscard]] bool do_is_equal(const memory_resource& other) const noexcept override {
-    return this == &other;
-  }
-
-  int device_;
-  std::unique_ptr<void, decltype(&cudaFreeHost)> spare_{nullptr, &cudaFreeHost};
-  std::size_t spare_bytes_ = 0;
-};
+// Each chunk costs nine calls to the driver, which takes them from one thread at a time.
+constexpr std::size_t chunk_bytes = std::size_t{4} << 20;
 
 // What one reading thread holds on the device.
 class device_lane {
  public:
   explicit device_lane(const gpu& device)
-      : device_(device), pinned_(device.device()), found_on_host_(1, &pinned_), found_(device, 1) {
+      : device_(device),
+        pinned_(device.device(), chunk_bytes + chunk_bytes / 64),
+        pinned_findings_(device.device(), 0),
+        found_on_host_(1, &pinned_findings_),
+        found_(device, 1) {
     const device_scope scope(device_);
     cudaStream_t stream = nullptr;
     check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), doing);
@@ -63,16 +39,19 @@ class device_lane {
   std::pmr::memory_resource* memory() { return &pinned_; }
 
   // Waits.
-  chunk_findings parse(std::string_view text, const line_form& form) {
+  chunk_findings parse(std::string_view text, const line_form& form, bool in_order) {
     const device_scope scope(device_);
     make_room(text.size(), form.weight.has_value());
     cudaStream_t stream = stream_.get();
+    // The ids of the last chunk may still point into its text.
+    if (std::exchange(lends_text_, form.texts.has_value())) await_mark();
     check(cudaMemcpyAsync(text_.data(), text.data(), text.size() + chunk_padding,
                           cudaMemcpyHostToDevice, stream),
           doing);
     await_mark();
-    parse_lines(device_, stream, text_.borrow().subview(0, text.size()), form, edges_.data(),
-                weights_.data(), found_.data());
+    parse_lines(device_, stream, text_.borrow().subview(0, text.size()), form,
+                {edges_.data(), kinds_.data(), weights_.data(), in_order ? counts_.data() : nullptr,
+                 found_.data()});
     check(cudaMemcpyAsync(found_on_host_.data(), found_.data(), sizeof(chunk_findings),
                           cudaMemcpyDeviceToHost, stream),
           doing);
@@ -80,13 +59,15 @@ class device_lane {
     return found_on_host_.front();
   }
 
-  [[nodiscard]] view<const std::uint64_t, gpu> ids(std::size_t edges) const {
-    return view<const std::uint64_t, gpu>(reinterpret_cast<const std::uint64_t*>(edges_.data()),
-                                          2 * edges);
-  }
-
-  [[nodiscard]] view<const double, gpu> weights(std::size_t edges) const {
-    return weights_.borrow().subview(0, edges);
+  [[nodiscard]] device_id_batch batch(std::size_t edges, std::size_t bytes,
+                                      const line_form& form) const {
+    return {.values = view<const std::uint64_t, gpu>(
+                reinterpret_cast<const std::uint64_t*>(edges_.data()), 2 * edges),
+            .kinds = view<const id_kind, gpu>(reinterpret_cast<const id_kind*>(kinds_.data()),
+                                              form.texts ? 2 * edges : 0),
+            .bipartite = form.bipartite,
+            .weights = weights_.borrow().subview(0, form.weight ? edges : 0),
+            .text = text_.borrow().subview(0, form.texts ? bytes : 0)};
   }
 
   // The edges are not overwritten until the work now on the back end's stream has run.
@@ -106,6 +87,8 @@ class device_lane {
     const std::size_t room = bytes + bytes / 16;
     text_ = {device_, room + chunk_padding};
     edges_ = {device_, most_plain_lines(room)};
+    kinds_ = {device_, edges_.size()};
+    counts_ = {device_, room / bytes_per_count + 2};
     weights_ = {device_, weighted ? edges_.size() : 0};
     // The back end's stream allocates them.
     mark_back_end();
@@ -114,23 +97,60 @@ class device_lane {
 
   gpu device_;
   pinned_memory pinned_;
+  pinned_memory pinned_findings_;
   std::pmr::vector<chunk_findings> found_on_host_;
   array<chunk_findings, gpu> found_;
   array<char, gpu> text_;
   array<ulonglong2, gpu> edges_;
+  array<uchar2, gpu> kinds_;
   array<double, gpu> weights_;
+  array<unsigned, gpu> counts_;
+  bool lends_text_ = false;
   std::unique_ptr<CUstream_st, decltype(&cudaStreamDestroy)> stream_{nullptr, &cudaStreamDestroy};
   std::unique_ptr<CUevent_st, decltype(&cudaEventDestroy)> back_end_mark_{nullptr,
                                                                           &cudaEventDestroy};
 };
 
-using device_consumer = std::function<void(const device_id_batch&)>;
+// Lanes take milliseconds to set up, so they pass from one file to the next.
+class lane_pool {
+ public:
+  explicit lane_pool(gpu device) : device_(std::move(device)) {}
+
+  std::unique_ptr<device_lane> take() {
+    const std::scoped_lock held(mutex_);
+    if (idle_.empty()) {
+      idle_.reserve(++made_);
+      return std::make_unique<device_lane>(device_);
+    }
+    std::unique_ptr<device_lane> lane = std::move(idle_.back());
+    idle_.pop_back();
+    return lane;
+  }
+  void give_back(std::unique_ptr<device_lane> lane) {
+    const std::scoped_lock held(mutex_);
+    idle_.push_back(std::move(lane));
+  }
+
+ private:
+  gpu device_;
+  std::mutex mutex_;
+  std::size_t made_ = 0;
+  std::vector<std::unique_ptr<device_lane>> idle_;
+};
 
 // Holds a lane for one file.
 class device_lines final : public line_offload {
  public:
-  device_lines(std::shared_ptr<device_lane> lane, const line_form& form, device_consumer consume)
-      : lane_(std::move(lane)), form_(form), consume_(std::move(consume)) {}
+  device_lines(std::shared_ptr<lane_pool> pool, const line_form& form, device_consumer consume,
+               bool in_order)
+      : pool_(std::move(pool)),
+        lane_(pool_->take()),
+        form_(form),
+        consume_(std::move(consume)),
+        in_order_(in_order) {}
+  device_lines(const device_lines&) = delete;
+  device_lines& operator=(const device_lines&) = delete;
+  ~device_lines() override { pool_->give_back(std::move(lane_)); }
 
   std::pmr::memory_resource* memory() override { return lane_->memory(); }
 
@@ -138,41 +158,38 @@ class device_lines final : public line_offload {
     // Only a very long line makes a chunk this large, and one thread would have to read it.
     constexpr std::size_t most_bytes = std::size_t{16} << 20;
     if (text.size() > most_bytes) return std::nullopt;
-    found_ = lane_->parse(text, form_);
+    found_ = lane_->parse(text_ = text, form_, in_order_);
     if (found_.declined != 0 || found_.signs == has_both) return std::nullopt;
     return edge_totals{found_.lines, {found_.largest[0], found_.largest[1]}, found_.has_zero != 0};
   }
 
-  void deliver(std::int64_t /*first_edge*/) override {
-    consume_({.values = lane_->ids(found_.lines),
-              .bipartite = form_.bipartite,
-              .is_signed = found_.signs == has_negative,
-              .weights = lane_->weights(form_.weight ? found_.lines : 0)});
+  void deliver(std::int64_t first_edge) override {
+    device_id_batch batch = lane_->batch(found_.lines, text_.size(), form_);
+    batch.is_signed = found_.signs == has_negative;
+    batch.first_edge = first_edge;
+    consume_(batch, text_);
     lane_->mark_back_end();
   }
 
  private:
-  std::shared_ptr<device_lane> lane_;
+  std::shared_ptr<lane_pool> pool_;
+  std::unique_ptr<device_lane> lane_;
   line_form form_;
   device_consumer consume_;
+  bool in_order_;
+  std::string_view text_;
   chunk_findings found_{};
 };
 
 }  // namespace
 
-offload_source offload_to_device(const gpu& device, device_consumer consume) {
-  // Lanes take milliseconds to set up, so they pass from one file to the next.
-  const auto lanes = std::make_shared<std::vector<std::shared_ptr<device_lane>>>();
-  const auto make = [=, consume = std::move(consume)](const line_form& form) {
-    const auto idle =
-        std::ranges::find_if(*lanes, [](const auto& lane) { return lane.use_count() == 1; });
-    return std::make_unique<device_lines>(
-        idle != lanes->end() ? *idle : lanes->emplace_back(std::make_shared<device_lane>(device)),
-        form, consume);
+offload_source offload_to_device(const gpu& device, device_consumer consume, bool in_order) {
+  const auto make = [=, pool = std::make_shared<lane_pool>(device),
+                     consume = std::move(consume)](const line_form& form) {
+    return std::make_unique<device_lines>(pool, form, consume, in_order);
   };
   return {.make = make,
-          // Each chunk costs nine calls to the driver, which takes them from one thread at a time.
-          .chunk_bytes = std::size_t{4} << 20,
+          .chunk_bytes = chunk_bytes,
           // These fill the link twice over, and pinning more buffers takes time.
           .most_threads = 32};
 }

@@ -1,12 +1,8 @@
 // Reads a line of a given form, on the host or the device.
 #pragma once
 
-#include "bytes/signatures.hpp"
-#include "offload/plain_lines.hpp"
+#include "offload/plain_texts.hpp"
 #include "offload/plain_weights.hpp"
-#include "strings/tokens.hpp"
-
-#include <skerry/formats/detail/line_offload.hpp>
 
 namespace skerry::detail {
 
@@ -87,29 +83,24 @@ constexpr const char* pass_field(const char* at, char separator) {
 // Whether a line has more fields than its form allows, given that so many end at `at`.
 constexpr bool is_too_wide(const char* at, std::size_t fields, const line_form& form) {
   if (form.most_fields == 0) return false;
-  for (; !is_line_end(*at); ++at) fields += *at == form.separator ? 1 : 0;
+  for (; !is_line_end(*at); ++at) fields += separates(*at, form.separator) ? 1 : 0;
   return fields > form.most_fields;
 }
 
 // A comment's mark, or the first byte of a UTF-8 mark, must not pass for a field that is ignored.
-constexpr bool is_mark(char first) {
-  constexpr char utf8_lead = utf8_mark.front();
-  return is_comment_mark(first) || first == utf8_lead;
-}
+constexpr bool is_mark(char first) { return is_comment_mark(first) || first == utf8_lead; }
 
-// As `read_plain_line`, for ids in any two columns.
-constexpr const char* read_plain_columns(const char* at, const line_form& form, std::uint64_t* ids,
-                                         double* weight, unsigned& seen) {
+// As `read_plain_line`, for ids in any two columns. `take_id(at, is_first)` reads one.
+template <class TakeId>
+constexpr const char* read_plain_columns(const char* at, const line_form& form, double* weight,
+                                         const TakeId& take_id) {
   if (is_mark(*skip_blanks(at))) return nullptr;
   const std::size_t weight_column = weight != nullptr ? form.weight.value_or(0) : 0;
   const std::size_t last = std::max(std::max(form.columns[0], form.columns[1]), weight_column);
   for (std::size_t column = 0;; ++column, ++at) {
     at = pass_padding(at, form.separator);
     if (column == form.columns[0] || column == form.columns[1]) {
-      std::uint64_t id = 0;
-      if (!take_signed_id(at, form.signs, id, seen)) return nullptr;
-      if (column == form.columns[0]) ids[0] = id;
-      if (column == form.columns[1]) ids[1] = id;
+      if (!take_id(at, column == form.columns[0])) return nullptr;
     } else if (weight != nullptr && column == weight_column) {
       if (!take_plain_weight(at, *weight)) return nullptr;
     } else {
@@ -119,22 +110,48 @@ constexpr const char* read_plain_columns(const char* at, const line_form& form, 
     if (column == last) break;
     if (!separates(*at, form.separator)) return nullptr;
   }
-  return weight != nullptr && is_too_wide(at, last + 1, form)
-             ? nullptr
-             : finish_plain_line(at, form.separator);
+  return is_too_wide(at, last + 1, form) ? nullptr : finish_plain_line(at, form.separator);
 }
 
 // Stores the ids of the line at `at`, adds to the signs `seen`, and returns the next line's start,
 // or null to decline. `weight` is null exactly when the form has none.
 constexpr const char* read_formed_line(const char* at, const line_form& form, std::uint64_t* ids,
                                        double* weight, unsigned& seen) {
+  const auto take_id = [&](const char*& field, bool is_first) {
+    std::uint64_t id = 0;
+    const bool is_taken = take_signed_id(field, form.signs, id, seen);
+    if (is_first) ids[0] = id;
+    if (!is_first) ids[1] = id;
+    return is_taken;
+  };
   const char* const next = form.beside_ids == line_form::rest::columns
-                               ? read_plain_columns(at, form, ids, weight, seen)
+                               ? read_plain_columns(at, form, weight, take_id)
                                : read_plain_position(at, form.beside_ids, ids, weight);
   const auto allowed = [&](int end) {
     return ids[end] >= form.lowest && ids[end] <= form.highest[end];
   };
   return next != nullptr && allowed(0) && allowed(1) ? next : nullptr;
+}
+
+// The same for a form with `texts`, in the chunk that starts at `chunk`.
+constexpr const char* read_text_line(const char* at, const char* chunk, const line_form& form,
+                                     const text_form& texts, std::uint64_t* ids, id_kind* kinds,
+                                     double* weight) {
+  plain_id first;
+  plain_id second;
+  const char* const next =
+      read_plain_columns(at, form, weight, [&](const char*& field, bool is_first) {
+        plain_id id;
+        const bool is_taken = take_text_id(field, chunk, form.separator, texts, id);
+        if (is_first) first = id;
+        if (!is_first) second = id;
+        return is_taken;
+      });
+  ids[0] = first.value;
+  ids[1] = second.value;
+  kinds[0] = first.kind;
+  kinds[1] = second.kind;
+  return may_be_remark(first, second, form.separator) ? nullptr : next;
 }
 
 // Counts an edge between two natural numbers.

@@ -15,6 +15,8 @@ class host_lines final : public line_offload {
     ids_.clear();
     kinds_.clear();
     weights_.clear();
+    text_ = text;
+    if (form_.texts) return parse_texts(*form_.texts);
     edge_totals totals;
     unsigned signs = 0;
     for (const char* at = text.data(); at != text.data() + text.size();) {
@@ -36,15 +38,31 @@ class host_lines final : public line_offload {
   void deliver(std::int64_t first_edge) override {
     consume_({.values = ids_,
               .kinds = kinds_,
-              .text = {},
+              .text = text_,
               .bipartite = form_.bipartite,
               .weights = weights_,
               .first_edge = first_edge});
   }
 
  private:
+  std::optional<edge_totals> parse_texts(const text_form& texts) {
+    for (const char* at = text_.data(); at != text_.data() + text_.size();) {
+      std::array<std::uint64_t, 2> ids{};
+      std::array<id_kind, 2> kinds{};
+      at = read_text_line(at, &text_.front(), form_, texts, ids.data(), kinds.data(),
+                          form_.weight ? &weights_.emplace_back() : nullptr);
+      if (at == nullptr) return std::nullopt;
+      for (const int end : {0, 1}) {
+        ids_.push_back(ids[end]);
+        kinds_.push_back(kinds[end]);
+      }
+    }
+    return edge_totals{.edges = std::ssize(ids_) / 2};
+  }
+
   line_form form_;
   batch_consumer consume_;
+  std::string_view text_;
   std::vector<std::uint64_t> ids_;
   std::vector<id_kind> kinds_;
   std::vector<double> weights_;

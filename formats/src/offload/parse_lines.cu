@@ -5,10 +5,15 @@
 #include "backend/gpu_warps.cuh"
 #include "offload/formed_lines.hpp"
 
+#include <cub/block/block_scan.cuh>
+
 namespace skerry::detail {
 namespace {
 
 constexpr int bytes_per_thread = packet<char>::size;
+static_assert(bytes_per_thread * default_block_size == bytes_per_count);
+
+using block_scan = cub::BlockScan<unsigned, default_block_size, cub::BLOCK_SCAN_WARP_SCANS>;
 
 // A bit for each of a thread's bytes at which a line starts.
 __device__ unsigned line_starts(const char* text, int first, int size) {
@@ -24,7 +29,30 @@ __device__ unsigned line_starts(const char* text, int first, int size) {
   return starts;
 }
 
-// Where this thread's lines go among the chunk's. Edges have no order, so warps take turns freely.
+__global__ void count_lines(const char* text, int size, unsigned* counts, chunk_findings* found) {
+  __shared__ block_scan::TempStorage room;
+  const auto first = static_cast<int>(thread_in_grid()) * bytes_per_thread;
+  unsigned before = 0;
+  unsigned all = 0;
+  block_scan(room).ExclusiveSum(first < size ? __popc(line_starts(text, first, size)) : 0, before,
+                                all);
+  if (threadIdx.x == 0) atomicAdd(&found->lines, counts[blockIdx.x] = all);
+}
+
+// Where this thread's lines go among the chunk's, given the count of each block.
+__device__ unsigned lines_before(unsigned count, const unsigned* counts) {
+  __shared__ block_scan::TempStorage rooms[2];
+  unsigned share = 0;
+  for (unsigned block = threadIdx.x; block < blockIdx.x; block += default_block_size)
+    share += counts[block];
+  unsigned in_earlier_blocks = 0;
+  unsigned in_block = 0;
+  block_scan(rooms[0]).ExclusiveSum(share, in_block, in_earlier_blocks);
+  block_scan(rooms[1]).ExclusiveSum(count, in_block);
+  return in_earlier_blocks + in_block;
+}
+
+// The same where edges have no order, so that warps take turns freely.
 __device__ unsigned reserve_lines(int count, chunk_findings& found) {
   const int through = sum_through_lane(count);
   unsigned first = 0;
@@ -42,25 +70,31 @@ __device__ void report_bounds(const edge_totals& own, chunk_findings& found) {
 }
 
 // A thread parses the lines that start in its bytes, however far they reach.
-template <bool Weighted>
-__global__ void parse_chunk(const char* text, int size, line_form form, ulonglong2* edges,
-                            double* weights, chunk_findings* found) {
+template <bool Weighted, bool HasTexts>
+__global__ void parse_chunk(const char* text, int size, line_form form, text_form texts,
+                            parsed_lines out) {
+  chunk_findings* const found = out.found;
   const auto first = static_cast<int>(thread_in_grid()) * bytes_per_thread;
   unsigned starts = first < size ? line_starts(text, first, size) : 0;
   edge_totals own;
   unsigned signs = 0;
-  for (unsigned line = reserve_lines(__popc(starts), *found); starts != 0;
-       starts &= starts - 1, ++line) {
+  unsigned line = out.counts != nullptr ? lines_before(__popc(starts), out.counts)
+                                        : reserve_lines(__popc(starts), *found);
+  for (; starts != 0; starts &= starts - 1, ++line) {
+    const char* const at = text + first + __ffs(starts) - 1;
     std::uint64_t ids[2]{};
+    id_kind kinds[2]{};
     double weight = 0;
+    double* const wanted = Weighted ? &weight : nullptr;
     if (line >= most_plain_lines(size) ||
-        read_formed_line(text + first + __ffs(starts) - 1, form, ids, Weighted ? &weight : nullptr,
-                         signs) == nullptr) {
+        (HasTexts ? read_text_line(at, text, form, texts, ids, kinds, wanted)
+                  : read_formed_line(at, form, ids, wanted, signs)) == nullptr) {
       found->declined = 1;
       break;
     }
-    edges[line] = {ids[0], ids[1]};
-    if constexpr (Weighted) weights[line] = weight;
+    out.edges[line] = {ids[0], ids[1]};
+    if constexpr (HasTexts) out.kinds[line] = {std::uint8_t(kinds[0]), std::uint8_t(kinds[1])};
+    if constexpr (Weighted) out.weights[line] = weight;
     add_edge_to(own, ids);
   }
   // The compiler merges a warp's atomics. Doing that here, by a vote for each sign, is miscompiled
@@ -72,12 +106,16 @@ __global__ void parse_chunk(const char* text, int size, line_form form, ulonglon
 }  // namespace
 
 void parse_lines(const gpu& device, cudaStream_t stream, view<const char, gpu> text,
-                 const line_form& form, ulonglong2* edges, double* weights, chunk_findings* found) {
-  check(cudaMemsetAsync(found, 0, sizeof(chunk_findings), stream), "parsing text");
+                 const line_form& form, const parsed_lines& out) {
+  check(cudaMemsetAsync(out.found, 0, sizeof(chunk_findings), stream), "parsing text");
   const auto size = static_cast<int>(text.size());
-  launch(device, form.weight ? parse_chunk<true> : parse_chunk<false>,
-         {.blocks = divide_up(size, bytes_per_thread * default_block_size), .stream = stream},
-         text.data(), size, form, edges, weights, found);
+  const geometry shape{.blocks = divide_up(size, bytes_per_count), .stream = stream};
+  if (out.counts != nullptr)
+    launch(device, count_lines, shape, text.data(), size, out.counts, out.found);
+  const auto for_texts = form.weight ? parse_chunk<true, true> : parse_chunk<false, true>;
+  const auto for_numbers = form.weight ? parse_chunk<true, false> : parse_chunk<false, false>;
+  launch(device, form.texts ? for_texts : for_numbers, shape, text.data(), size, form,
+         form.texts.value_or(text_form()), out);
 }
 
 }  // namespace skerry::detail

@@ -16,10 +16,22 @@ struct chunk_findings {
   unsigned long long largest[2];
 };
 
-// Queues the work on `stream`. The text starts on 16 bytes and has a chunk's padding, and `edges`
-// has room for `most_plain_lines`, as has `weights` if the form has them. Lines are written in any
-// order.
+// Each array has room for `most_plain_lines`.
+struct parsed_lines {
+  ulonglong2* edges;
+  // Only a form with texts needs the first, and one with a weight the second.
+  uchar2* kinds;
+  double* weights;
+  // If it is null, the lines are written in any order. Otherwise it has room for a count for each
+  // `bytes_per_count` of text.
+  unsigned* counts;
+  chunk_findings* found;
+};
+
+inline constexpr std::size_t bytes_per_count = 4096;
+
+// Queues the work on `stream`. The text starts on 16 bytes and has a chunk's padding.
 void parse_lines(const gpu& device, cudaStream_t stream, view<const char, gpu> text,
-                 const line_form& form, ulonglong2* edges, double* weights, chunk_findings* found);
+                 const line_form& form, const parsed_lines& out);
 
 }  // namespace skerry::detail

@@ -22,10 +22,11 @@ constexpr bool separates(char c, char separator) {
   return c == separator || (separator == ' ' && c == '\t');
 }
 
-// Given the end of a line's second id, returns the next line's start, or null to decline.
-constexpr const char* finish_plain_line(const char* at, char separator) {
+// Given the end of a line's second id, returns the next line's start, or null to decline. A line
+// with further columns is plain if it `allows_more`.
+constexpr const char* finish_plain_line(const char* at, char separator, bool allows_more = true) {
   if (*at == '\n') return at + 1;
-  if (separates(*at, separator)) {
+  if (allows_more && separates(*at, separator)) {
     // Further columns are ignored, unless a quote might carry them past the line's end.
     do {
       at = find_byte_or_control(at + 1, '"');
@@ -35,11 +36,12 @@ constexpr const char* finish_plain_line(const char* at, char separator) {
 }
 
 // Stores the ids of the line at `at` and returns the next line's start, or null to decline.
-constexpr const char* read_plain_line(const char* at, char separator, std::uint64_t* ids) {
+constexpr const char* read_plain_line(const char* at, char separator, bool allows_more,
+                                      std::uint64_t* ids) {
   while (*at == ' ') ++at;
   if (!take_plain_id(at, ids[0]) || !separates(*at, separator)) return nullptr;
   for (++at; *at == ' ';) ++at;
-  return take_plain_id(at, ids[1]) ? finish_plain_line(at, separator) : nullptr;
+  return take_plain_id(at, ids[1]) ? finish_plain_line(at, separator, allows_more) : nullptr;
 }
 
 }  // namespace skerry::detail

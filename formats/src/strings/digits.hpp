@@ -10,6 +10,8 @@
 
 #ifdef __CUDACC__
 #include <cuda/std/bit>
+#elif defined(__SSE2__)
+#include <emmintrin.h>
 #endif
 
 namespace skerry::detail {
@@ -51,6 +53,28 @@ constexpr const char* find_byte_or_control(const char* at, char wanted) {
         bytes_below(word, ' ') | bytes_below(word ^ in_every_byte(wanted), 1);
     if (hits != 0) return at + first_marked_byte(hits);
   }
+}
+
+// The same, in the longer steps that suit text ids.
+constexpr const char* find_in_text(const char* at, char wanted) {
+#if defined(__SSE2__) && !defined(__CUDACC__)
+  for (; !std::is_constant_evaluated(); at += sizeof(__m128i)) {
+    const __m128i bytes = _mm_loadu_si128(reinterpret_cast<const __m128i*>(at));
+    const __m128i controls = _mm_cmpeq_epi8(bytes & _mm_set1_epi8(-' '), _mm_setzero_si128());
+    const unsigned hits =
+        _mm_movemask_epi8(controls | _mm_cmpeq_epi8(bytes, _mm_set1_epi8(wanted)));
+    if (hits != 0) return at + std::countr_zero(hits);
+  }
+#endif
+  return find_byte_or_control(at, wanted);
+}
+
+// Whether a token of 16 bytes or more has two letters among those, as no number has.
+constexpr bool starts_with_letters(const char* token) {
+  // Bit 6 is set in letters and in no digit, sign or point.
+  const std::uint64_t letters = (load_word(token) & in_every_byte(0x40)) |
+                                (load_word(token + word_bytes) & in_every_byte(0x40)) << 1;
+  return (letters & (letters - 1)) != 0;
 }
 
 struct digit_run {

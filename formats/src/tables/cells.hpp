@@ -57,11 +57,7 @@ spelled_id read_id(std::string_view token);
 
 // A quick test that spares most long text ids, such as UUIDs, a call of `read_id`.
 constexpr bool is_surely_text(std::string_view token) {
-  // Bit 6 is set in letters and in no digit, sign or point. A number has one letter at most.
-  if (token.size() < 2 * word_bytes) return false;
-  const std::uint64_t letters = (load_word(&token.front()) & in_every_byte(0x40)) |
-                                (load_word(&token[word_bytes]) & in_every_byte(0x40)) << 1;
-  return (letters & (letters - 1)) != 0;
+  return token.size() >= 2 * word_bytes && starts_with_letters(&token.front());
 }
 
 inline constexpr double missing_number = std::numeric_limits<double>::quiet_NaN();

@@ -21,7 +21,7 @@ void parse_lines(const arrow_module& arrow, std::span<const std::string_view> li
   }
   if (lines.size() == 1) {
     throw text_fault{&lines[0].front(),
-                     fmt::format("this looks like JSON, but {} is not one whole object: {}",
+                     fmt::format("this looks like JSON, but Arrow cannot read {} as one object: {}",
                                  quote(lines[0]), cause)};
   }
   parse_lines(arrow, lines.first(lines.size() / 2), slices);

@@ -45,6 +45,8 @@ struct layout_hints {
   bool has_only_rows = false;
   std::function<recognition(const name_list& names, row_span below)> recognise{};
   const shared_layout* earlier = nullptr;
+  // Keys that are columns of JSON lines even if the first rows lack them.
+  name_list may_lack{};
 };
 
 // What line 1 was taken for, where there is no header.

@@ -4,12 +4,6 @@
 #include "strings/lines.hpp"
 #include "tables/cells.hpp"
 
-#include <bit>
-
-#if defined(__SSE2__)
-#include <emmintrin.h>
-#endif
-
 namespace skerry::detail {
 namespace {
 
@@ -20,21 +14,6 @@ bool ends_field(char c, char separator) {
 const char* skip_padding(const char* at, char separator) {
   while (*at == ' ' || (*at == '\t' && separator != '\t')) ++at;
   return at;
-}
-
-// As `find_byte_or_control`, in the longer steps that suit text ids.
-const char* find_in_text(const char* at, char wanted) {
-#if defined(__SSE2__)
-  for (;; at += sizeof(__m128i)) {
-    const __m128i bytes = _mm_loadu_si128(reinterpret_cast<const __m128i*>(at));
-    const __m128i controls = _mm_cmpeq_epi8(bytes & _mm_set1_epi8(-' '), _mm_setzero_si128());
-    const unsigned hits =
-        _mm_movemask_epi8(controls | _mm_cmpeq_epi8(bytes, _mm_set1_epi8(wanted)));
-    if (hits != 0) return at + std::countr_zero(hits);
-  }
-#else
-  return find_byte_or_control(at, wanted);
-#endif
 }
 
 const char* find_two_colons(const char* at) {

@@ -123,9 +123,17 @@ bool row_scanner::is_comment(const char* at) {
   const char separator = layout_.separator;
   const std::string_view line = trimmed(text_);
   const bool has_columns = separator != blanks && layout_.width > 1;
-  if (has_columns ? line.size() < 2 || contains(" #%", line[1]) : !is_joined_mark(line))
+  const bool is_spaced =
+      has_columns ? line.size() < 2 || contains(" #%", line[1]) : !is_joined_mark(line);
+  // Such a mark is a remark before an id, but free text in the first column may start with one.
+  const bool starts_with_id =
+      scan_.columns[0] == 0 ||
+      (layout_.has_dictionaries && scan_.columns.size() > 1 && scan_.columns[1] == 0);
+  if (is_spaced &&
+      (!has_columns || starts_with_id || layout_.names.empty() || layout_.has_numbers_in(0)))
     return true;
   split_record(at, past_line_end(at + text_.size()), separator, most_columns, row_);
+  if (is_spaced && row_.fields.size() != layout_.width) return true;
   if (row_.end != record_end::closed)
     return row_.fields.size() < 2 || !has_columns || layout_.has_numbers_in(0);
   const std::size_t fewest = std::min(layout_.least_width, has_columns ? 2 : layout_.width);

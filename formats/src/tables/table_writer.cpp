@@ -79,8 +79,8 @@ void table_writer::rows::clear() {
   if (!typed_) return;
   *typed_ = {};
   for (const table_column& column : table_.columns_) {
-    typed_->next = typed_->first += column.borrowed ? 1 : 0;
-    if (!column.borrowed && table_.is_columnar()) typed_->builders.emplace_back(column.type);
+    typed_->next = typed_->first += column.borrowed.empty() ? 0 : 1;
+    if (column.borrowed.empty() && table_.is_columnar()) typed_->builders.emplace_back(column.type);
   }
 }
 
@@ -144,8 +144,8 @@ void table_writer::rows::put_typed(const cell& value) {
   }
   if (!is_utf8(value.text)) refuse_value(table_.name_, column, value.text);
   text_.append(table_.keys_[typed_->next++]);
-  value.is > cell::kind::bare ? text_.append(json_string(value.text))
-                              : text_.append(value.is == cell::kind::null ? "null" : value.text);
+  text_.append(value.is == cell::kind::null ? "null"
+                                            : json_value(value.text, value.is == cell::kind::bare));
 }
 
 void table_writer::rows::end_typed_row() {
@@ -192,13 +192,18 @@ void table_writer::start(const cpu& host, output_file& file) {
     return append(header);
   }
   if (!is_columnar()) return;
+  const auto is_own = [](const table_column& column) {
+    return column.borrowed.empty() && is_one_of(column.name, {"source", "target", "weight"});
+  };
+  if (holds_edges_ && std::ranges::all_of(columns_, is_own)) add_metadata(exact_ids_mark, "1");
   writer_settings settings{.is_parquet = format_ == table_format::parquet,
                            .columns = {},
-                           .mark = holds_edges_ ? exact_ids_mark : "",
+                           .metadata = metadata_,
                            .threads = host.threads() > 1,
                            .take = [&file](std::string_view bytes) { file.write(bytes); }};
   for (const auto& [name, type, borrowed] : columns_)
-    settings.columns.emplace_back(name, borrowed ? borrowed : schema_for(type));
+    settings.columns.emplace_back(name,
+                                  borrowed.empty() ? std::vector{schema_for(type)} : borrowed);
   blaming_output([&] { batches_ = load_arrow(name_).make_writer(std::move(settings)); });
 }
 

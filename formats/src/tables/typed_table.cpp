@@ -9,6 +9,9 @@
 namespace skerry::detail {
 namespace {
 
+// pandas adds an index that has no name as a last column.
+constexpr std::string_view pandas_index = "__index_level_0__";
+
 void open_source(input& content, const layout_hints& hints, typed_table& table) {
   if (content.table()) {
     // Only a table of edges may be far larger than the vertices.
@@ -35,8 +38,7 @@ std::vector<std::size_t> columns_to_sample(const table_layout& table, const layo
   std::vector<std::size_t> columns;
   for (std::size_t column = 0; column < std::min(table.width, most_columns); ++column) {
     const auto is_this = [&](const std::string& name) { return table.find_column(name) == column; };
-    // pandas adds an index that has no name as a last column.
-    const bool is_index = table.names[column] == "__index_level_0__" && column + 1 == table.width;
+    const bool is_index = table.names[column] == pandas_index && column + 1 == table.width;
     if (table.type_of(column).is != column_type::kind::nested &&
         ((takes_all && !is_index) || std::ranges::any_of(wanted, is_this)))
       columns.push_back(column);
@@ -94,6 +96,7 @@ void sniff_batches(input& content, const layout_hints& hints, table_layout& tabl
     names.emplace_back(name_of(*column));
     typed.types.push_back(type_of(*column));
   }
+  if (hints.has_only_rows && !names.empty() && names.back() == pandas_index) names.pop_back();
   typed.has_exact_ids = metadata_of(schema, exact_ids_mark).has_value();
   name_columns(std::move(names), table);
   const std::vector<std::size_t> sampled = columns_to_sample(table, hints);
@@ -118,6 +121,9 @@ void sniff_json_lines(line_reader& lines, const layout_hints& hints, table_layou
     content.fail(lines.line() + 1,
                  "this looks like JSON, with a whole document on one line; "
                  "write an object for each row");
+  }
+  for (const std::string& name : hints.may_lack) {
+    if (!is_digits(name) && !find_name(found.names, name)) found.add(name, {});
   }
   table.typed->types = std::move(found.types);
   name_columns(std::move(found.names), table);

@@ -20,6 +20,8 @@ namespace {
 
 // A chunk and the batch made from it stay in a core's L2 cache.
 constexpr std::size_t usual_chunk_bytes = std::size_t{256} << 10;
+// Threads take turns to unpack, and none does while the next one wakes. Long turns make that rare.
+constexpr std::size_t packed_chunk_bytes = std::size_t{2} << 20;
 constexpr std::size_t largest_chunk_bytes = std::size_t{64} << 20;
 constexpr std::int64_t no_failure = std::numeric_limits<std::int64_t>::max();
 
@@ -42,9 +44,11 @@ struct lane {
   std::condition_variable wake;
 };
 
-std::size_t chunk_bytes_for(const read_options& options, const offload_source& offload) {
+std::size_t chunk_bytes_for(const read_options& options, const offload_source& offload,
+                            const input& content) {
   if (options.chunk_bytes > 0) return std::min(options.chunk_bytes, largest_chunk_bytes);
-  return offload.chunk_bytes > 0 ? offload.chunk_bytes : usual_chunk_bytes;
+  if (offload.chunk_bytes > 0) return offload.chunk_bytes;
+  return content.is_packed() && options.threads != 1 ? packed_chunk_bytes : usual_chunk_bytes;
 }
 
 class pipeline {
@@ -53,7 +57,7 @@ class pipeline {
            const chunk_parser_factory& make_parser, const plain_route& route)
       : content_(header.content()),
         options_(options),
-        source_(content_, chunk_bytes_for(options, route.offload)),
+        source_(content_, chunk_bytes_for(options, route.offload, content_)),
         done_{.last_line = header.line()} {
     int threads = cpu(options.threads).threads();
     if (route.offload.most_threads > 0) threads = std::min(threads, route.offload.most_threads);

@@ -4,6 +4,7 @@
 #include "distributed/graph_files.hpp"
 #include "distributed/label_tables.hpp"
 #include "distributed/ordered_text.hpp"
+#include "strengths.hpp"
 
 #include "backend/cpu_loops.hpp"
 
@@ -20,10 +21,7 @@ any_backend backend_for([[maybe_unused]] const communicator& ranks,
                         const components_request& request) {
   if (request.backend) return *request.backend;
 #if SKERRY_HAS_CUDA
-  if (largest(ranks, ranks.rank() == 0 && gpu_pays_for_files(files_in(request.files),
-                                                             request.reading, ranks.size())
-                         ? 1
-                         : 0) > 0) {
+  if (largest(ranks, ranks.rank() == 0 && gpu_pays_for(request, ranks.size()) ? 1 : 0) > 0) {
     return gpu_or_else([&] { return ranks.local_gpu(request.device); }, request.reading);
   }
 #endif
@@ -73,7 +71,16 @@ class rank_sink final : public edge_sink {
   void add(const device_id_batch& batch) override { graph_.add(batch); }
 #endif
   void declare(const declared_ids& ids) override { graph_.declare(ids); }
-  [[nodiscard]] any_backend parser() const override { return graph_.backend(); }
+#if SKERRY_HAS_CUDA
+  [[nodiscard]] offload_source offload() override {
+    const gpu* const device = std::get_if<gpu>(&graph_.backend());
+    if (device == nullptr) return {};
+    return offload_to_device(
+        *device, [this, device](const device_id_batch& batch, std::string_view /*lines*/) {
+          with_strengths(request_, *device, batch, [&](const device_id_batch& each) { add(each); });
+        });
+  }
+#endif
 
   void read_files(std::span<const std::string> paths, const graph_read_options& options,
                   const edge_files& files) override {

@@ -16,11 +16,14 @@ class device_vertex_table {
   device_vertex_table(gpu device, const id_graph_options& options);
 
   // Numbers the ids, from 0 with no gap, and joins the ends of each edge. Unless `shown`
-  // is empty, it receives the edges. The value of a text id must stand for that text alone. Waits
+  // is empty, it receives the edges. Waits
   // only now and then, to see how full the table is.
   void add(const device_id_batch& batch, view<edge, gpu> shown);
   // Only fills `shown`, with `max_dimension` for an id that was never added.
   void look_up(const device_id_batch& batch, view<edge, gpu> shown);
+
+  // Sets a flag for each edge that passes the only threshold and whose first id has `label`.
+  void flag_members(const device_id_batch& batch, vertex_t label, view<std::uint8_t, gpu> flags);
 
   [[nodiscard]] const std::vector<double>& thresholds() const { return options_.thresholds; }
 
@@ -29,12 +32,17 @@ class device_vertex_table {
   // The view lasts until the next call.
   [[nodiscard]] view<const vertex_t, gpu> labels(std::size_t partition);
   [[nodiscard]] std::int64_t named_in(const declared_range& range) const;
-  // The slots in use, in any order. The payload of each is its number.
-  [[nodiscard]] array<id_slot, cpu> download(const cpu& host);
+  // The slots in use, in the order of their numbers.
+  [[nodiscard]] array<id_slot, gpu> ids();
+  // What `device_texts` takes. Later texts only add to its end.
+  [[nodiscard]] view<const std::uint64_t, gpu> texts();
 
  private:
   void make_room(std::int64_t more_vertices);
+  void make_text_room(std::int64_t more_words);
   void grow(std::size_t slots);
+  // Throws `out_of_memory` if so many bytes more would pass the limit.
+  void check_budget(std::size_t more_bytes) const;
 
   gpu device_;
   id_graph_options options_;
@@ -51,6 +59,10 @@ class device_vertex_table {
   array<std::uint32_t, gpu> next_number_;
   // No more vertices than this exist once the queued work has run.
   std::int64_t most_vertices_ = 0;
+  // The words of the texts, how many are in use, and a bound on that as `most_vertices_` is.
+  array<std::uint64_t, gpu> texts_;
+  array<unsigned long long, gpu> next_word_;
+  std::int64_t most_words_ = 0;
   // The slot of each id of the piece at hand.
   array<std::uint32_t, gpu> places_;
 };

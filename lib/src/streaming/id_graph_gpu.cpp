@@ -1,9 +1,11 @@
-// Ids in a table on the device. The bytes of a text id stay in a table on the host, and the device
-// sees the number that it has there, so no two texts are ever merged.
-#include "backend/cpu_loops.hpp"
+// Ids in a table on the device, with the bytes of those that are text.
+#include "streaming/device_labels.hpp"
 #include "streaming/device_vertex_table.hpp"
-#include "streaming/vertex_table_state.hpp"
+#include "streaming/id_inventory.hpp"
 
+#include <skerry/error.hpp>
+
+#include <map>
 #include <mutex>
 
 namespace skerry::detail {
@@ -12,11 +14,7 @@ namespace {
 class gpu_id_graph final : public device_id_graph {
  public:
   gpu_id_graph(const gpu& device, const cpu& host, const id_graph_options& options)
-      : device_(device),
-        host_(host),
-        limit_(options.limit),
-        texts_(host, max_dimension),
-        table_(device, options) {}
+      : device_(device), host_(host), limit_(options.limit), table_(device, options) {}
 
   void add(const id_batch& batch, const edge_visitor& show) override { take(batch, true, show); }
   void number(const id_batch& batch, const edge_visitor& show) override {
@@ -32,12 +30,20 @@ class gpu_id_graph final : public device_id_graph {
     show({graph.borrow(), weights});
   }
 
+  void watch(device_edge_visitor watcher) override { watcher_ = std::move(watcher); }
+
+  std::vector<std::uint8_t> members(const device_id_batch& batch, vertex_t label) override {
+    const std::scoped_lock held(mutex_);
+    array<std::uint8_t, gpu> flags(device_, batch.values.size() / 2);
+    table_.flag_members(batch, label, flags);
+    return to_host(device_, flags);
+  }
+
   void declare(const declared_ids& ids) override { declared_.add(ids, limit_); }
 
   std::vector<size_count> sizes(std::size_t partition) override {
     const auto labels = table_.labels(partition);
-    const std::int64_t unnamed =
-        declared_.unnamed([&](const declared_range& range) { return table_.named_in(range); });
+    const std::int64_t unnamed = unnamed_ids();
     check_vertex_limit(std::ssize(labels) + unnamed, limit_);
     return with_singletons(size_distribution(device_, labels), unnamed);
   }
@@ -46,58 +52,77 @@ class gpu_id_graph final : public device_id_graph {
     return to_host(device_, table_.labels(partition));
   }
 
-  id_labels labels(table_after_sort afterwards) override {
-    array<vertex_t, cpu> labels(host_, table_.vertices());
-    return {inventory(afterwards), table_.thresholds(), [&](std::size_t partition) {
+  id_labels labels(table_after_sort /*afterwards*/) override {
+    array<id_slot, gpu> ids = table_.ids();
+    bool is_sorted = true;
+    try {
+      sort_ids(device_, ids, table_.texts().empty() ? nullptr : table_.texts().data());
+    } catch (const out_of_memory&) {
+      is_sorted = false;
+    }
+    array<vertex_t, cpu> labels(host_, ids.size());
+    return {{host_, download(ids), declared_, is_sorted},
+            table_.thresholds(),
+            [&](std::size_t partition) {
               copy(device_, table_.labels(partition), labels.borrow());
               return id_labels::partition(labels);
             }};
   }
 
+  std::shared_ptr<const device_labels> labels_on_device() override try {
+    if (unnamed_ids() > 0) return nullptr;
+    const auto texts = table_.texts();
+    auto sorted = std::make_shared<device_labels>(
+        device_labels{table_.ids(), texts.empty() ? nullptr : texts.data(), {}});
+    sort_ids(device_, sorted->ids, sorted->texts);
+    for (std::size_t i = 0; i < std::max<std::size_t>(1, table_.thresholds().size()); ++i)
+      add_names(device_, table_.labels(i), *sorted);
+    return sorted;
+  } catch (const out_of_memory&) {
+    return nullptr;
+  }
+
   vertex_t numbers() override { return table_.vertices(); }
 
-  id_inventory inventory(table_after_sort afterwards) override {
-    const array<std::uint64_t, cpu> text_payloads = text_payloads_by_number(afterwards);
-    array<vertex_t, cpu> text_numbers(host_, text_payloads.size());
-    array<id_slot, cpu> ids = table_.download(host_);
-    for_each(host_, std::ssize(ids), [&](std::int64_t i) {
-      id_slot& id = ids[i];
-      if (id.kind() != id_kind::text) return;
-      text_numbers[id.bits()] = static_cast<vertex_t>(id.payload());
-      id = id.with_payload(text_payloads[id.bits()]);
-    });
-    return {host_, std::move(ids), declared_, std::move(text_numbers)};
+  id_inventory inventory(table_after_sort /*afterwards*/) override {
+    return {host_, download(table_.ids()), declared_};
   }
 
  private:
-  void take(const id_batch& batch, bool joins, const edge_visitor& show) {
-    const bool has_text = std::ranges::find(batch.kinds, id_kind::text) != batch.kinds.end();
-    const auto numbered = has_text ? with_texts_numbered(batch) : std::vector<std::uint64_t>();
-    id_batch plain = batch;
-    if (has_text) plain.values = numbered;
-    const edge_list<cpu> graph = upload_to_table(plain, joins, show != nullptr);
-    if (show) show({graph.borrow(), batch.weights});
+  [[nodiscard]] std::int64_t unnamed_ids() const {
+    return declared_.unnamed([&](const declared_range& range) { return table_.named_in(range); });
   }
 
-  edge_list<cpu> upload_to_table(const id_batch& batch, bool joins, bool shows) {
+  void take(const id_batch& batch, bool joins, const edge_visitor& show) {
+    const bool has_text = std::ranges::find(batch.kinds, id_kind::text) != batch.kinds.end();
     // The uploads share one stream, so they would queue anyway, and compute-sanitizer loses track
     // of a stream that several threads use at once.
-    const std::scoped_lock held(mutex_);
-    const auto values = upload(batch.values);
-    const auto kinds = upload(batch.kinds);
-    const auto weights = upload(joins ? batch.weights : std::span<const double>());
-    return add_to_table({.values = values,
-                         .kinds = kinds,
-                         .bipartite = batch.bipartite,
-                         .common_side = batch.common_side,
-                         .weights = weights},
-                        joins, shows);
+    std::unique_lock held(mutex_);
+    const edge_list<cpu> graph = [&] {
+      const auto values = upload(batch.values);
+      const auto kinds = upload(batch.kinds);
+      const auto weights = upload(joins ? batch.weights : std::span<const double>());
+      array<char, gpu> text(device_, has_text ? batch.text.size() + sizeof(std::uint64_t) : 0);
+      if (has_text) copy_bytes(device_, batch.text.data(), text.data(), batch.text.size());
+      return add_to_table({.values = values,
+                           .kinds = kinds,
+                           .bipartite = batch.bipartite,
+                           .common_side = batch.common_side,
+                           .weights = weights,
+                           .text = text,
+                           .first_edge = batch.first_edge,
+                           .only_vertices = batch.only_vertices},
+                          joins, show != nullptr);
+    }();
+    held.unlock();
+    if (show) show({graph.borrow(), batch.weights});
   }
 
   // Returns the edges in numbers if it `shows`.
   edge_list<cpu> add_to_table(const device_id_batch& batch, bool joins, bool shows) {
-    array<edge, gpu> shown(device_, shows ? batch.values.size() / 2 : 0);
+    array<edge, gpu> shown(device_, shows || (joins && watcher_) ? batch.values.size() / 2 : 0);
     joins ? table_.add(batch, shown) : table_.look_up(batch, shown);
+    if (joins && watcher_) watcher_(batch, shown);
     if (!shows) return {};
     edge_list<cpu> graph{table_.vertices(), {host_, shown.size()}};
     copy(device_, shown.borrow(), graph.edges.borrow());
@@ -109,45 +134,34 @@ class gpu_id_graph final : public device_id_graph {
     return items.empty() ? array<T, gpu>() : to_backend(device_, items);
   }
 
-  // The batch's values, with the host's number for each text.
-  std::vector<std::uint64_t> with_texts_numbered(const id_batch& batch) {
-    const auto is_text = [&](std::size_t i) { return batch.kinds[i] == id_kind::text; };
-    // The host's table takes pairs, so a text that is paired with a number stands at both ends.
-    std::vector<std::size_t> first_ends;
-    std::vector<std::uint64_t> texts;
-    for (std::size_t i = 0; i < batch.values.size(); i += 2) {
-      if (!is_text(i) && !is_text(i + 1)) continue;
-      first_ends.push_back(i);
-      texts.push_back(batch.values[is_text(i) ? i : i + 1]);
-      texts.push_back(batch.values[is_text(i + 1) ? i + 1 : i]);
+  // Also fetches the texts that are new, and points each slot to its own.
+  array<id_slot, cpu> download(const array<id_slot, gpu>& on_device) {
+    array<id_slot, cpu> ids(host_, on_device.size());
+    copy(device_, on_device.borrow(), ids.borrow());
+    const view<const std::uint64_t, gpu> texts = table_.texts();
+    if (texts.empty()) return ids;
+    if (const std::size_t known =
+            texts_.empty() ? 0 : texts_.rbegin()->first + texts_.rbegin()->second.size();
+        known < texts.size()) {
+      auto& words = texts_[known] = {host_, texts.size() - known};
+      copy(device_, texts.subview(known, words.size()), words.borrow());
     }
-    const std::vector<id_kind> kinds(texts.size(), id_kind::text);
-    std::vector<std::uint64_t> values(batch.values.begin(), batch.values.end());
-    auto first_end = first_ends.begin();
-    const id_batch pairs{texts, kinds, batch.text, batch.bipartite, batch.common_side};
-    texts_.map(pairs, [&](const numbered_edges& piece) {
-      for (const edge numbers : piece.graph.edges) {
-        const std::size_t i = *first_end++;
-        if (is_text(i)) values[i] = numbers.source;
-        if (is_text(i + 1)) values[i + 1] = numbers.target;
-      }
+    for_each(host_, std::ssize(ids), [&](std::int64_t i) {
+      if (ids[i].kind() != id_kind::text) return;
+      const auto& [first, words] = *std::prev(texts_.upper_bound(ids[i].payload()));
+      ids[i] =
+          ids[i].with_payload(reinterpret_cast<std::uintptr_t>(&words[ids[i].payload() - first]));
     });
-    return values;
-  }
-
-  array<std::uint64_t, cpu> text_payloads_by_number(table_after_sort afterwards) {
-    array<std::uint64_t, cpu> payloads(host_, texts_.numbers());
-    const array<id_slot, cpu> texts = texts_.inventory(afterwards).ids;
-    for_each(host_, std::ssize(texts),
-             [&](std::int64_t i) { payloads[vertex_in(texts[i])] = texts[i].payload(); });
-    return payloads;
+    return ids;
   }
 
   gpu device_;
   cpu host_;
   vertex_t limit_;
   declared_vertices declared_;
-  vertex_table texts_;
+  // Copies of the device's texts, by the index of their first word.
+  std::map<std::size_t, array<std::uint64_t, cpu>> texts_;
+  device_edge_visitor watcher_;
   std::mutex mutex_;
   device_vertex_table table_;
 };

@@ -25,17 +25,13 @@ struct id_inventory {
   // The slots in use, in any order.
   array<id_slot, cpu> ids;
   declared_vertices declared;
-  // Unless it is empty, a text's number is not the one stored with it, but the item at that one.
-  array<vertex_t, cpu> text_numbers{};
+  // Whether they are in id order already.
+  bool is_sorted = false;
 
   // One for each of `ids`.
   [[nodiscard]] array<vertex_t, cpu> numbers() const {
     array<vertex_t, cpu> found(host, ids.size());
     for_each_id(host, ids, [&](std::int64_t i) { found[i] = vertex_in(ids[i]); });
-    if (text_numbers.empty()) return found;
-    for_each(host, std::ssize(ids), [&](std::int64_t i) {
-      if (ids[i].kind() == id_kind::text) found[i] = text_numbers[found[i]];
-    });
     return found;
   }
 };

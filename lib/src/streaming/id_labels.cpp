@@ -144,7 +144,7 @@ struct id_labels::state {
   std::int64_t rows = 0;
 
   explicit state(id_inventory table) : host(table.host) {
-    table.ids = sort_ids(host, std::move(table.ids));
+    if (!table.is_sorted) table.ids = sort_ids(host, std::move(table.ids));
     numbers = table.numbers();
     ids = std::move(table.ids);
     lay_out(table.declared.ranges());

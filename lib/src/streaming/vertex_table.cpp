@@ -1,9 +1,8 @@
 #include "backend/cpu_loops.hpp"
+#include "streaming/text_words.hpp"
 #include "streaming/vertex_table_state.hpp"
 
 #include <algorithm>
-#include <array>
-#include <cstring>
 #include <numeric>
 #include <shared_mutex>
 
@@ -17,25 +16,11 @@ constexpr std::size_t ids_per_piece = std::size_t{1} << 14;
 // Slots are fetched this many ids ahead, and stored texts half as many.
 constexpr std::size_t lookahead = 32;
 
-// Takes 16 bytes a multiplication, the last 16 overlapping, where `std::hash` ends byte by byte.
-std::uint64_t hash_of(std::string_view text) {
-  std::array<std::uint64_t, 2> words{};
-  if (text.size() < sizeof(words)) return std::hash<std::string_view>{}(text);
-  std::uint64_t hash = text.size() * 0xC4CEB9FE1A85EC53;
-  const auto absorb = [&](std::size_t at) {
-    std::memcpy(words.data(), text.data() + at, sizeof(words));
-    const auto product = __uint128_t{words[0] ^ 0x9E3779B97F4A7C15} * (words[1] ^ hash);
-    hash += static_cast<std::uint64_t>(product ^ (product >> 64));
-  };
-  for (std::size_t at = 0; at + sizeof(words) < text.size(); at += sizeof(words)) absorb(at);
-  absorb(text.size() - sizeof(words));
-  return hash;
-}
-
 id_slot slot_for(const id_batch& batch, std::size_t i) {
   const id_kind kind = batch.kind(i);
-  return id_slot::make(batch.side(i), kind,
-                       kind == id_kind::text ? hash_of(batch.text_of(i)) : batch.values[i]);
+  if (kind != id_kind::text) return id_slot::make(batch.side(i), kind, batch.values[i]);
+  const std::string_view text = batch.text_of(i);
+  return id_slot::make(batch.side(i), kind, hash_of(text.data(), text.size()));
 }
 
 id_batch piece_of(id_batch batch, std::size_t first) {

@@ -6,7 +6,6 @@
 #include "support/no_offload.hpp"
 
 #include <fmt/format.h>
-#include <skerry/detail/backend_costs.hpp>
 
 #include <gmock/gmock.h>
 
@@ -27,17 +26,19 @@ detail::offload_source offload_on(const cpu& /*host*/, const detail::batch_consu
 
 #if SKERRY_HAS_CUDA
 detail::offload_source offload_on(const gpu& device, const detail::batch_consumer& consume) {
-  return detail::offload_to_device(device, [=](const detail::device_id_batch& batch) {
-    const auto values = to_host(device, batch.values);
-    std::vector<detail::id_kind> kinds(batch.is_signed ? values.size() : 0);
-    for (std::size_t i = 0; i < kinds.size(); ++i) kinds[i] = detail::kind_of_signed(values[i]);
-    const auto weights = to_host(device, batch.weights);
-    consume({.values = values,
-             .kinds = kinds,
-             .text = {},
-             .bipartite = batch.bipartite,
-             .weights = weights});
-  });
+  return detail::offload_to_device(
+      device, [=](const detail::device_id_batch& batch, std::string_view lines) {
+        const auto values = to_host(device, batch.values);
+        std::vector<detail::id_kind> kinds(batch.is_signed ? values.size() : 0);
+        for (std::size_t i = 0; i < kinds.size(); ++i) kinds[i] = detail::kind_of_signed(values[i]);
+        if (!batch.kinds.empty()) kinds = to_host(device, batch.kinds);
+        const auto weights = to_host(device, batch.weights);
+        consume({.values = values,
+                 .kinds = kinds,
+                 .text = lines,
+                 .bipartite = batch.bipartite,
+                 .weights = weights});
+      });
 }
 #endif
 
@@ -252,18 +253,95 @@ TYPED_TEST(offload_test, leaves_each_doubtful_weight_to_the_rules) {
       0);
 }
 
-TEST(plain_text, is_that_of_an_unpacked_file_that_starts_with_plain_lines) {
-  const scratch_folder folder;
-  const auto bytes_in = [&](const std::string& text) {
-    return detail::plain_text_in(folder.write("edges.txt", text), {}).bytes;
-  };
-  const std::string plain = "# A graph\n" + random_lines(100, "{} {}\n");
-  EXPECT_EQ(bytes_in(plain), plain.size());
-  EXPECT_EQ(bytes_in(gzipped(plain)), 0);
-  EXPECT_EQ(bytes_in(random_lines(100'000, "a{} b{}\n")), 0);
-  EXPECT_EQ(bytes_in("1 2\n3\n"), 0);
-  EXPECT_EQ(detail::plain_text_in("-", {}).bytes, 0);
-  EXPECT_EQ(detail::plain_text_in(folder.write("edges.txt", "1 2\n3 4\n"), {}).lines, 2);
+TYPED_TEST(offload_test, takes_text_ids_of_every_ordinary_kind) {
+  for (const char* form :
+       {"{:032x},{:032x}\n", "{:08x}-0000-4000-8000\t{:012x}-1-2\r\n", "rec{} rec{}\n",
+        "\"a, {}\",\"b{}\"\n", "https://x.org/{};https://x.org/{};0.5\n", "u{}@x.org|u{}@x.org\n",
+        "10.0.0.{},{}\n", "\u00C5se {},\u00D8ye {}\n"}) {
+    SCOPED_TRACE(form);
+    auto options = this->in_chunks_of(3001);
+    options.header = false;
+    EXPECT_EQ(this->expect_same_as_the_rules(random_lines(400, form), options), 400);
+    options.text_ids = true;
+    EXPECT_EQ(this->expect_same_as_the_rules(random_lines(400, form), options), 400);
+  }
+  std::string names = "source,target\n";
+  for (int line = 0; line < 300; ++line) names += line % 2 == 0 ? "ann,bo\n" : "Cy Lee,nick\n";
+  EXPECT_EQ(this->expect_same_as_the_rules(names, this->in_chunks_of(500)), 300);
+}
+
+// Each odd cell and line comes after the head, among ids of each kind.
+TYPED_TEST(offload_test, agrees_with_the_rules_on_odd_cells_among_text_ids) {
+  const std::vector<std::string> cells{"NA",
+                                       "n/a",
+                                       "None",
+                                       "null",
+                                       "NaT",
+                                       "-",
+                                       "#N/A",
+                                       "",
+                                       " a",
+                                       "a ",
+                                       "7",
+                                       "007",
+                                       "7.0",
+                                       "1e+05",
+                                       "1.23E+11",
+                                       "2.5",
+                                       "12e345",
+                                       "0.57-104",
+                                       "-7",
+                                       "1-2",
+                                       "1,5",
+                                       "99999999999999999999",
+                                       "Total",
+                                       "total",
+                                       "id",
+                                       "label",
+                                       "rows",
+                                       "source",
+                                       "target",
+                                       "a\"b",
+                                       "\"a\"\"b\"",
+                                       "\"NA\"",
+                                       "\"a\"b",
+                                       "\"",
+                                       "{'a': 1}",
+                                       "#a1",
+                                       "\xEF\xBB\xBFg1",
+                                       "a\tb",
+                                       std::string("a\0b", 3),
+                                       "a1,b1",
+                                       "0123456789012345.0",
+                                       "1.2345678901234567E+25",
+                                       "node1",
+                                       "--",
+                                       "x1"};
+  std::mt19937_64 random(cells.size());
+  std::string words;
+  for (int line = 0; line < 1100; ++line) words += fmt::format("{0:c}x,{0:c}yz\n", 'a' + line % 5);
+  std::size_t taken = 0;
+  for (const std::string& body : {random_lines(1100, "a{},b{}\n", 20), words}) {
+    for (int trial = 0; trial < 150; ++trial) {
+      std::string text = pick(random, {"", "source,target\n", "node1,node2\n"}) + body;
+      const auto cell = [&] { return random() % 3 == 0 ? "a5" : cells[random() % cells.size()]; };
+      const std::string odd = cell() + ',' + cell();
+      text += odd + "\na1,b1\n";
+      if (trial % 2 == 0) std::ranges::replace(text, ',', ' ');
+      SCOPED_TRACE(odd);
+      auto options = this->in_chunks_of(4000);
+      options.text_ids = trial % 5 == 0;
+      taken += this->expect_same_as_the_rules(text, options);
+    }
+  }
+  EXPECT_GT(taken, 100'000);
+}
+
+TYPED_TEST(offload_test, refuses_a_row_that_gains_an_index_below_two_names) {
+  const std::string text = "source,target\n" + random_lines(1100, "{},{}\n") + "0,5,7\n";
+  EXPECT_GT(this->expect_same_as_the_rules(text, this->in_chunks_of(1000)), 1000);
+  EXPECT_THAT(read_text(text).refusal,
+              testing::StartsWith("1102: split at commas, '0,5,7' has 3 fields"));
 }
 
 }  // namespace

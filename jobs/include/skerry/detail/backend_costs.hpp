@@ -4,6 +4,7 @@
 #include <skerry/components.hpp>
 #include <skerry/error.hpp>
 #include <skerry/formats/detail/graph_stream.hpp>
+#include <skerry/jobs.hpp>
 
 #include <optional>
 #include <span>
@@ -24,22 +25,29 @@ constexpr bool gpu_pays(double cpu_seconds, double gpu_seconds, double uploaded_
 // Nothing if one of them cannot be read a second time, as a pipe cannot.
 std::optional<double> total_bytes(std::span<const std::string> paths);
 
-struct plain_text_size {
-  double bytes = 0;
-  double lines = 0;
+// What some files seem to hold.
+struct graph_estimate {
+  double edges = 0;
+  double vertices = 0;
+  // Of the lines, once unpacked, if the GPU could parse them; otherwise 0.
+  double plain_bytes = 0;
+  // The mean size of an id, with a number counted as 0.
+  double text_bytes_per_id = 0;
+  // How many streams must be unpacked.
+  std::size_t packed_files = 0;
 };
 
-// An estimate for a file that is stored unpacked and starts with chunks that an offload would take;
-// otherwise zeros. It reads no pipe, and little of a file.
-plain_text_size plain_text_in(const std::string& path, graph_read_options options);
+// From a few chunks of a few of the files, which have so many bytes. All is 0 if they cannot be
+// read.
+graph_estimate estimate_graph(std::span<const std::string> paths, double bytes,
+                              graph_read_options options);
 
-// From plain lines in the page cache to united edges.
-bool gpu_pays_for_text(plain_text_size text, const graph_options& options);
+// For the whole of a job that streams its edges.
+bool gpu_pays_for(const graph_estimate& graph, const components_request& request);
 
-// For streaming the files, or one rank's share of them. It holds only for files that can be read
+// The same for its files, or one rank's share of them. It holds only for inputs that can be read
 // again, as the CPU must do if the GPU's memory runs out.
-bool gpu_pays_for_files(std::span<const std::string> paths, const graph_options& options,
-                        int ranks = 1);
+bool gpu_pays_for(const components_request& request, int ranks = 1);
 
 // For so many runs on edges in host memory.
 bool gpu_pays_for_edges(edge_list_view<cpu> graph, int runs, components_algorithm algorithm,

@@ -84,7 +84,7 @@ struct id_batch {
 
 #if SKERRY_HAS_CUDA
 
-// The same in device memory, with no bytes of text.
+// The same in device memory.
 struct device_id_batch {
   view<const std::uint64_t, gpu> values;
   view<const id_kind, gpu> kinds{};
@@ -93,6 +93,11 @@ struct device_id_batch {
   // With no kinds, whether a value with its top bit set is negative.
   bool is_signed = false;
   view<const double, gpu> weights{};
+  // It starts on a word, and its last word may be read whole.
+  view<const char, gpu> text{};
+  // It means nothing unless the edges are in their order.
+  std::int64_t first_edge = 0;
+  bool only_vertices = false;
 
   // `first` and `count` are in ids, and even.
   [[nodiscard]] device_id_batch part(std::size_t first, std::size_t count) const {

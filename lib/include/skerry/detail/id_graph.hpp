@@ -14,7 +14,8 @@ namespace skerry::detail {
 struct id_graph_options {
   // More vertices than this are an `input_error`, from `add` or from a later call.
   vertex_t limit = max_dimension;
-  // A table and forests on the device that would take more than this are `out_of_memory`.
+  // A table, its texts and the forests on the device that would take more than this are
+  // `out_of_memory`.
   std::size_t most_device_bytes = std::numeric_limits<std::size_t>::max();
   // Each makes a partition, by the edges that weigh as much or more, or that have no weights. With
   // none there is one partition, by all edges.
@@ -58,15 +59,30 @@ std::unique_ptr<streaming_graph> make_id_graph(const cpu& host,
 
 #if SKERRY_HAS_CUDA
 
+struct device_labels;
+
+// It sees a batch and its edges in numbers, which last for the work that it queues.
+using device_edge_visitor = std::function<void(const device_id_batch&, view<const edge, gpu>)>;
+
 class device_id_graph : public streaming_graph {
  public:
   using id_graph::add;
   // Queues its work on the back end's stream. Unless `show` is set, it may return before the batch
   // has been read.
   virtual void add(const device_id_batch& batch, const edge_visitor& show) = 0;
+  // Has every later batch shown to `watcher`, one at a time. It may call `numbers`.
+  virtual void watch(device_edge_visitor watcher) = 0;
+
+  // For each edge, 1 if it is in the component with this label in the only partition, and otherwise
+  // 0. Threads may call it at once.
+  [[nodiscard]] virtual std::vector<std::uint8_t> members(const device_id_batch& batch,
+                                                          vertex_t label) = 0;
+  // As `labels`, on the device, or null if it lacks the room or a declared id was never named. It
+  // borrows the texts.
+  [[nodiscard]] virtual std::shared_ptr<const device_labels> labels_on_device() = 0;
 };
 
-// `host` stores text ids and sorts the labels.
+// `host` takes the labels.
 std::unique_ptr<device_id_graph> make_id_graph(const gpu& device, const cpu& host,
                                                const id_graph_options& options = {});
 

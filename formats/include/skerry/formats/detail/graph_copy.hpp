@@ -42,10 +42,19 @@ void check_copyable(std::span<const spooled_file> files, const graph_read_option
 // weights if the options ask for them. Its positions mean nothing.
 using edge_filter = std::function<void(const id_batch&, std::span<std::uint8_t> keep)>;
 
+// Takes a chunk with an edge on each line, the position of the first, their count, and what tells
+// which to keep.
+using chunk_copier = std::function<void(std::string_view, std::int64_t, std::int64_t,
+                                        const std::function<std::vector<std::uint8_t>()>&)>;
+
+// Makes an offload that filters plain chunks in place of an `edge_filter`.
+using chunk_filter = std::function<offload_source(const chunk_copier&)>;
+
 // Writes the edges that `filter` keeps, so that `options` read them again, with `skip` or without,
 // and returns their number. `vertices` is how many they have, for headers that state it. It gives
-// no warnings, uses no offload, and does not commit the file.
+// no warnings, and does not commit the file.
 std::int64_t copy_edges(std::span<const spooled_file> files, const graph_read_options& options,
-                        std::int64_t vertices, const edge_filter& filter, output_file& out);
+                        std::int64_t vertices, const edge_filter& filter, output_file& out,
+                        const chunk_filter& plain = {});
 
 }  // namespace skerry::detail

@@ -16,7 +16,23 @@
 
 namespace skerry::detail {
 
-// What a plain line of one file looks like: two ids in bare digits, and what else it holds.
+// Enough of a text to tell it from most others: its size, and its first eight bytes.
+struct text_start {
+  std::size_t size = 0;
+  std::uint64_t word = 0;
+};
+
+// What a plain line looks like if its ids may be text.
+struct text_form {
+  // Whether digits are text too.
+  bool numbers_are_text = false;
+  // Whether a short word is an ordinary id, and no sign of a second header.
+  bool takes_words = false;
+  // Ids that the rules must see.
+  std::array<text_start, 2> watched{};
+};
+
+// What a plain line of one file looks like: two ids, and what else it holds.
 struct line_form {
   enum class rest : std::uint8_t {
     columns,  // An edge list's: any number of them, with no quote.
@@ -32,9 +48,12 @@ struct line_form {
   std::array<std::size_t, 2> columns{0, 1};
   // The column of the weight, if it is wanted. Matrix Market's is the value.
   std::optional<std::size_t> weight{};
-  // Unless it is 0, a line with more fields is not plain: a decimal comma may have split its
+  // Unless it is 0, a line with more fields is not plain: a separator may have split an id or a
   // weight.
   std::size_t most_fields = 0;
+  // If it is unset, ids are bare digits. Otherwise the line has no signs or bounds, and is not
+  // measured.
+  std::optional<text_form> texts{};
   // Whether an id may be negative. If so, the line has no bounds and is not measured.
   bool signs = false;
   bool bipartite = false;
@@ -75,7 +94,7 @@ class line_offload {
 };
 
 struct offload_source {
-  // Unset for none. A source serves one file at a time.
+  // Unset for none. Several files may use it at once.
   std::function<std::unique_ptr<line_offload>(const line_form&)> make;
   // How much text one should take at a time, and on how many threads at most. 0 leaves it open.
   std::size_t chunk_bytes = 0;
@@ -90,10 +109,12 @@ using batch_consumer = std::function<void(const id_batch&)>;
 offload_source offload_to_host(batch_consumer consume);
 
 #if SKERRY_HAS_CUDA
-// Parses on a device. A batch stays valid for the work that `consume` queues on the device's
-// stream.
-offload_source offload_to_device(const gpu& device,
-                                 std::function<void(const device_id_batch&)> consume);
+// It is given a batch, which stays valid for the work that it queues on the device's stream, and
+// the lines that the batch was made from.
+using device_consumer = std::function<void(const device_id_batch&, std::string_view)>;
+
+// Parses on a device. Keeping the edges of a chunk `in_order` takes a second kernel.
+offload_source offload_to_device(const gpu& device, device_consumer consume, bool in_order = false);
 #endif
 
 }  // namespace skerry::detail

@@ -33,6 +33,7 @@ class output_file {
   [[nodiscard]] const std::string& path() const { return path_; }
   // The name for messages.
   [[nodiscard]] std::string name() const { return path_ == "-" ? "standard output" : path_; }
+  [[nodiscard]] bool is_compressed() const { return compress_ != nullptr; }
   [[nodiscard]] bool is_standard_output() const { return standard_output_; }
 
   // Not buffered: pass large pieces.

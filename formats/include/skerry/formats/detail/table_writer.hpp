@@ -19,8 +19,9 @@ struct table_column {
   std::string name;
   // It does not show in CSV and TSV.
   column_type type = int64_type;
-  // Set for the leading columns of a Parquet or Arrow file if their values are to be `borrow`ed.
-  std::shared_ptr<const ArrowSchema> borrowed{};
+  // For the leading columns of a Parquet or Arrow file, the types of the values that are to be
+  // `borrow`ed.
+  std::vector<std::shared_ptr<const ArrowSchema>> borrowed{};
 };
 
 // A value that is no id.
@@ -110,8 +111,14 @@ class table_writer {
   ~table_writer();
 
   [[nodiscard]] bool has_types() const { return format_ != table_format::delimited; }
+  [[nodiscard]] char separator() const { return separator_; }
   // Whether it is Parquet or Arrow, whose blocks have no `text`.
   [[nodiscard]] bool is_columnar() const { return format_ >= table_format::parquet; }
+
+  // Adds to the metadata of Parquet or Arrow, before anything is written.
+  void add_metadata(std::string key, std::string value) {
+    metadata_.emplace_back(std::move(key), std::move(value));
+  }
 
   // Writes a whole table, with the rows of `count` items. It does not commit the file.
   void write(const cpu& host, output_file& file, std::int64_t count, const row_source& source);
@@ -134,6 +141,7 @@ class table_writer {
   char separator_;
   // What comes before each value in JSON.
   std::vector<std::string> keys_;
+  std::vector<std::pair<std::string, std::string>> metadata_;
   output_file* file_ = nullptr;
   std::unique_ptr<batch_writer> batches_;
 };
