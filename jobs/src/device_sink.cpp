@@ -32,7 +32,9 @@ class device_sink final : public local_sink {
     const auto take = [this](const device_id_batch& batch, std::string_view /*lines*/) {
       with_strengths(request_, device_, batch, [&](const device_id_batch& each) { add(each); });
     };
-    return offload_to_device(device_, take, /*in_order=*/forest_.has_value());
+    std::shared_ptr<lane_pool> lanes = lanes_on(device_);
+    if (request_.largest) first_lanes_ = lanes;
+    return offload_to_device(std::move(lanes), take, /*in_order=*/forest_.has_value());
   }
 
  private:
@@ -44,7 +46,6 @@ class device_sink final : public local_sink {
     return forest;
   }
 
-  // One offload serves every file, so that its buffers are pinned once.
   chunk_filter filter_of(vertex_t label) override {
     const auto copier = std::make_shared<chunk_copier>();
     const auto take = [this, label, copier](const device_id_batch& batch, std::string_view lines) {
@@ -54,7 +55,8 @@ class device_sink final : public local_sink {
         });
       });
     };
-    return [copier, source = offload_to_device(device_, take, /*in_order=*/true)](
+    auto lanes = first_lanes_ ? std::move(first_lanes_) : lanes_on(device_);
+    return [copier, source = offload_to_device(std::move(lanes), take, /*in_order=*/true)](
                const chunk_copier& copy) {
       *copier = copy;
       return source;
@@ -78,6 +80,8 @@ class device_sink final : public local_sink {
 
   gpu device_;
   device_id_graph& graph_;
+  // Kept for the second pass.
+  std::shared_ptr<lane_pool> first_lanes_;
   std::optional<device_forest> forest_;
   std::shared_ptr<const device_labels> labels_;
 };

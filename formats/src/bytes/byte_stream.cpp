@@ -1,11 +1,13 @@
 #include "bytes/byte_stream.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace skerry::detail {
 namespace {
 
 constexpr std::size_t block_bytes = std::size_t{16} << 10;
+constexpr std::size_t largest_block_bytes = std::size_t{256} << 10;
 
 }  // namespace
 
@@ -13,9 +15,16 @@ std::string_view byte_stream::peek(std::size_t bytes) {
   if (held() < bytes && !ended_) {
     held_.erase(0, std::exchange(start_, 0));
     held_.reserve(bytes + block_bytes);
-    // By blocks, so that memory is touched only as bytes arrive.
-    std::string block(block_bytes, '\0');
-    while (held_.size() < bytes && !ended_) held_.append(block, 0, fill(block, 1));
+    // By blocks that grow with the stream, so that a short one touches little memory and a long one
+    // takes few system calls.
+    std::string block;
+    while (held_.size() < bytes && !ended_) {
+      block.resize(
+          std::max(block_bytes, std::min({bytes - held_.size(), peeked_, largest_block_bytes})));
+      const std::size_t count = fill(block, 1);
+      held_.append(block, 0, count);
+      peeked_ += count;
+    }
   }
   return std::string_view(held_).substr(start_, bytes);
 }

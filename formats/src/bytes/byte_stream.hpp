@@ -39,6 +39,7 @@ class byte_stream {
   std::unique_ptr<byte_source> source_;
   std::string held_;
   std::size_t start_ = 0;
+  std::size_t peeked_ = 0;
   bool ended_ = false;
   std::exception_ptr failure_;
 };

@@ -15,7 +15,7 @@
 namespace skerry::detail {
 namespace {
 
-constexpr std::size_t packed_block_bytes = std::size_t{64} << 10;
+constexpr std::size_t packed_block_bytes = std::size_t{256} << 10;
 // ISA-L takes a header rightly only in one piece, and this is more than any that programs write.
 constexpr std::size_t header_bytes = std::size_t{4} << 10;
 

@@ -101,28 +101,44 @@ kept_text keep_lines(std::string_view lines, std::span<const std::uint8_t> keep)
   kept_text kept{"", std::ssize(keep) - std::ranges::count(keep, 0)};
   if (kept.edges == std::ssize(keep)) kept.chunk = lines;
   if (kept.edges == std::ssize(keep) || kept.edges == 0) return kept;
-  kept.text.reserve(lines.size());
+  // Megabytes that were mapped anew for each chunk would take longer than all the rest.
+  thread_local std::string room;
+  room.clear();
+  if (room.capacity() < lines.size()) room.reserve(lines.size() + lines.size() / 16);
   for (auto first = keep.begin(); first != keep.end();) {
     const auto last = std::find(first, keep.end(), *first ^ 1);
     const std::string_view run = take_lines(lines, last - first);
-    if (*first != 0) kept.text += run;
+    if (*first != 0) room += run;
     first = last;
   }
+  kept.chunk = room;
   return kept;
 }
 
+// Whoever brings the text that is due also writes those queued behind it, so the output is never
+// held up by a thread that has to wake.
 void text_sequence::add(std::int64_t first, std::int64_t count,
                         const std::function<kept_text()>& make) {
+  if (count == 0) return;
+  std::unique_lock lock(mutex_, std::defer_lock);
   try {
     const kept_text kept = make();
-    std::unique_lock lock(mutex_);
-    moved_.wait(lock, [&] { return next_ == first || first_failed_ < first; });
-    if (next_ != first) return;
-    write_(kept);
-    next_ += count;
+    lock.lock();
+    queued_[first] = {&kept, count};
+    if (first != next_) {
+      moved_.wait(lock, [&] { return next_ > first || first_failed_ <= first; });
+      queued_.erase(first);
+      return;
+    }
+    while (const auto due = queued_.extract(next_)) {
+      write_(*due.mapped().first);
+      next_ += due.mapped().second;
+    }
   } catch (...) {
-    const std::scoped_lock lock(mutex_);
-    first_failed_ = std::min(first_failed_, first);
+    // A failed write is that of the text now due.
+    const bool was_writing = lock.owns_lock();
+    if (!was_writing) lock.lock();
+    first_failed_ = std::min(first_failed_, was_writing ? next_ : first);
     moved_.notify_all();
     throw;
   }

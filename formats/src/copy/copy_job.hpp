@@ -11,6 +11,7 @@
 #include <cstdint>
 #include <functional>
 #include <limits>
+#include <map>
 #include <mutex>
 #include <span>
 #include <string>
@@ -54,7 +55,7 @@ struct copy_job {
 struct kept_text {
   std::string text;
   std::int64_t edges = 0;
-  // In place of `text`, a chunk that is kept whole.
+  // In place of `text`, lines that are borrowed.
   std::string_view chunk{};
 
   [[nodiscard]] std::string_view all() const { return chunk.empty() ? text : chunk; }
@@ -64,7 +65,8 @@ struct kept_text {
 kept_text keep_records(const copy_job& job, const id_batch& batch,
                        std::span<const std::string_view> records);
 
-// The lines of a chunk that have a flag set in `keep`. It may borrow the chunk.
+// The lines of a chunk that have a flag set in `keep`. They last until the chunk changes or this
+// thread calls again.
 kept_text keep_lines(std::string_view lines, std::span<const std::uint8_t> keep);
 
 // Puts in order the texts that several threads make of one file's items.
@@ -80,6 +82,8 @@ class text_sequence {
   std::function<void(const kept_text&)> write_;
   std::mutex mutex_;
   std::condition_variable moved_;
+  // By their first items, with their counts.
+  std::map<std::int64_t, std::pair<const kept_text*, std::int64_t>> queued_;
   std::int64_t next_ = 0;
   std::int64_t first_failed_ = std::numeric_limits<std::int64_t>::max();
 };

@@ -38,8 +38,9 @@ bool lists_numbers(input& content) {
   return any;
 }
 
-using format_reader = graph_file_summary (*)(line_reader&, const graph_read_options&,
-                                             const batch_consumer&);
+// Yields the edges of a file in one format, and then says what they came to.
+using edge_source = graph_file_summary (*)(line_reader&, const graph_read_options&,
+                                           const batch_consumer&);
 
 template <graph_format Format>
 graph_file_summary stream_neighbours(line_reader& lines, const graph_read_options& options,
@@ -49,19 +50,18 @@ graph_file_summary stream_neighbours(line_reader& lines, const graph_read_option
 }
 
 // In the order of `graph_format`.
-constexpr std::array<format_reader, 7> format_readers{
-    stream_edge_list,
-    stream_market_graph,
-    stream_metis,
-    stream_dimacs,
-    stream_npy_graph,
-    stream_neighbours<graph_format::sif>,
-    stream_neighbours<graph_format::adjacency_list>};
+constexpr std::array<edge_source, 7> edge_sources{stream_edge_list,
+                                                  stream_market_graph,
+                                                  stream_metis,
+                                                  stream_dimacs,
+                                                  stream_npy_graph,
+                                                  stream_neighbours<graph_format::sif>,
+                                                  stream_neighbours<graph_format::adjacency_list>};
 
 // An edge list takes `bipartite` itself, and the edges of other formats are given their sides here.
 graph_file_summary stream_as(graph_format format, line_reader& lines, graph_read_options options,
                              const batch_consumer& consume) {
-  const format_reader read = format_readers[static_cast<std::size_t>(format)];
+  const edge_source read = edge_sources[static_cast<std::size_t>(format)];
   if (format == graph_format::edge_list) return read(lines, options, consume);
   if (options.file_set && !options.file_set->reading)
     options.file_set->reading.emplace().format = format;

@@ -111,7 +111,8 @@ class device_lane {
                                                                           &cudaEventDestroy};
 };
 
-// Lanes take milliseconds to set up, so they pass from one file to the next.
+}  // namespace
+
 class lane_pool {
  public:
   explicit lane_pool(gpu device) : device_(std::move(device)) {}
@@ -137,6 +138,8 @@ class lane_pool {
   std::size_t made_ = 0;
   std::vector<std::unique_ptr<device_lane>> idle_;
 };
+
+namespace {
 
 // Holds a lane for one file.
 class device_lines final : public line_offload {
@@ -183,8 +186,13 @@ class device_lines final : public line_offload {
 
 }  // namespace
 
-offload_source offload_to_device(const gpu& device, device_consumer consume, bool in_order) {
-  const auto make = [=, pool = std::make_shared<lane_pool>(device),
+std::shared_ptr<lane_pool> lanes_on(const gpu& device) {
+  return std::make_shared<lane_pool>(device);
+}
+
+offload_source offload_to_device(std::shared_ptr<lane_pool> lanes, device_consumer consume,
+                                 bool in_order) {
+  const auto make = [=, pool = std::move(lanes),
                      consume = std::move(consume)](const line_form& form) {
     return std::make_unique<device_lines>(pool, form, consume, in_order);
   };

@@ -33,9 +33,11 @@ class gpu_id_graph final : public device_id_graph {
   void watch(device_edge_visitor watcher) override { watcher_ = std::move(watcher); }
 
   std::vector<std::uint8_t> members(const device_id_batch& batch, vertex_t label) override {
-    const std::scoped_lock held(mutex_);
     array<std::uint8_t, gpu> flags(device_, batch.values.size() / 2);
-    table_.flag_members(batch, label, flags);
+    {
+      const std::scoped_lock held(mutex_);
+      table_.flag_members(batch, label, flags);
+    }
     return to_host(device_, flags);
   }
 

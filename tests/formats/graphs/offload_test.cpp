@@ -27,7 +27,7 @@ detail::offload_source offload_on(const cpu& /*host*/, const detail::batch_consu
 #if SKERRY_HAS_CUDA
 detail::offload_source offload_on(const gpu& device, const detail::batch_consumer& consume) {
   return detail::offload_to_device(
-      device, [=](const detail::device_id_batch& batch, std::string_view lines) {
+      detail::lanes_on(device), [=](const detail::device_id_batch& batch, std::string_view lines) {
         const auto values = to_host(device, batch.values);
         std::vector<detail::id_kind> kinds(batch.is_signed ? values.size() : 0);
         for (std::size_t i = 0; i < kinds.size(); ++i) kinds[i] = detail::kind_of_signed(values[i]);

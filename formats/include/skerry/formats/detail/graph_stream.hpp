@@ -75,10 +75,6 @@ struct graph_file_summary {
   std::int64_t first_missing_weight = 0;
 };
 
-// Yields the edges of one input, whatever its format, and then says what they came to.
-using edge_source =
-    std::function<graph_file_summary(const graph_read_options&, const batch_consumer&)>;
-
 // Reads `path`, or standard input for `-`. Batches may have been delivered before an error.
 graph_file_summary stream_graph(const std::string& path, const graph_read_options& options,
                                 const batch_consumer& consume);

@@ -113,8 +113,13 @@ offload_source offload_to_host(batch_consumer consume);
 // the lines that the batch was made from.
 using device_consumer = std::function<void(const device_id_batch&, std::string_view)>;
 
+// The reading threads' buffers. They take milliseconds to pin, so they pass from file to file.
+class lane_pool;
+std::shared_ptr<lane_pool> lanes_on(const gpu& device);
+
 // Parses on a device. Keeping the edges of a chunk `in_order` takes a second kernel.
-offload_source offload_to_device(const gpu& device, device_consumer consume, bool in_order = false);
+offload_source offload_to_device(std::shared_ptr<lane_pool> lanes, device_consumer consume,
+                                 bool in_order = false);
 #endif
 
 }  // namespace skerry::detail
