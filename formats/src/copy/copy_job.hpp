@@ -57,6 +57,8 @@ struct kept_text {
   std::int64_t edges = 0;
   // In place of `text`, lines that are borrowed.
   std::string_view chunk{};
+  // False if it is known to have no `#` and no `%`.
+  bool may_have_marks = true;
 
   [[nodiscard]] std::string_view all() const { return chunk.empty() ? text : chunk; }
 };

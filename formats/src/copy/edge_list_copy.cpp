@@ -22,10 +22,11 @@ class list_writer {
 
   void add(const kept_text& kept) {
     edges_ += kept.edges;
-    if (started_) return write(kept.all(), out_);
-    if (rest_) return write(kept.all(), *rest_);
+    if (started_) return write(kept, out_);
+    if (rest_) return write(kept, *rest_);
     sample_.text += kept.all();
     sample_.edges = edges_;
+    sample_.may_have_marks = sample_.may_have_marks || kept.may_have_marks;
     if (sample_.text.size() < sample_bytes || edges_ < sample_edges) return;
     held_ = head_.fit_to(sample_);
     if (held_ || head_.states_counts()) {
@@ -44,9 +45,9 @@ class list_writer {
   }
 
  private:
-  void write(std::string_view records, auto& file) const {
-    const auto quoted = head_.with_marks_quoted(records);
-    file.write(quoted ? std::string_view(*quoted) : records);
+  void write(const kept_text& kept, auto& file) const {
+    const auto quoted = head_.with_marks_quoted(kept);
+    file.write(quoted ? std::string_view(*quoted) : kept.all());
   }
 
   void start() {
@@ -57,13 +58,13 @@ class list_writer {
       text.insert(text.find_last_of("0123456789", find_line_end(text)) + 1, ".0");
     }
     out_.write(head_.text(edges_));
-    write(sample_.text, out_);
+    write(sample_, out_);
     started_ = true;
   }
 
   output_file& out_;
   edge_list_head head_;
-  kept_text sample_;
+  kept_text sample_{.text = "", .may_have_marks = false};
   std::optional<size_line> held_;
   std::optional<scratch_file> rest_;
   std::int64_t edges_ = 0;
@@ -83,22 +84,28 @@ void copy_held_line(const copy_job& job, const spooled_file& file, std::int64_t 
   });
 }
 
+// Each thread searches its own lines, as the writer takes them one at a time.
+kept_text searched_for_marks(kept_text kept) {
+  kept.may_have_marks = contains(kept.all(), '#') || contains(kept.all(), '%');
+  return kept;
+}
+
 void copy_records(const copy_job& job, const spooled_file& file, line_reader& lines,
                   const dialect& form, list_writer& writer) {
   if (const auto held = form.stated.held_line()) copy_held_line(job, file, held->line, writer);
   text_sequence sequence([&](const kept_text& kept) { writer.add(kept); });
   graph_read_options options = job.options;
   if (job.plain) {
-    options.offload = job.plain(
-        [&](std::string_view chunk, std::int64_t first, std::int64_t count, const auto& choose) {
-          sequence.add(first, count, [&] { return keep_lines(chunk, choose()); });
-        });
+    options.offload = job.plain([&](std::string_view chunk, std::int64_t first, std::int64_t count,
+                                    const auto& choose) {
+      sequence.add(first, count, [&] { return searched_for_marks(keep_lines(chunk, choose())); });
+    });
   }
   const graph_file_summary summary =
       stream_edge_records(lines, form, options, [&](const id_batch& batch, auto records) {
         if (records.empty()) return;
         sequence.add(batch.first_edge, std::ssize(records),
-                     [&] { return keep_records(job, batch, records); });
+                     [&] { return searched_for_marks(keep_records(job, batch, records)); });
       });
   if (&file == job.files.front()) writer.head().settle(summary);
 }

@@ -90,7 +90,7 @@ std::optional<size_line> edge_list_head::fit_to(const kept_text& sample) {
 std::optional<dialect> edge_list_head::read_draft(const kept_text& sample) const {
   scratch_file draft(scratch_file::place::memory);
   draft.write(text(std::nullopt));
-  draft.write(with_marks_quoted(sample.text).value_or(sample.text));
+  draft.write(with_marks_quoted(sample).value_or(sample.text));
   graph_read_options options = job_.options;
   options.on_progress = nullptr;
   options.file_set = nullptr;
@@ -111,9 +111,9 @@ std::optional<dialect> edge_list_head::read_draft(const kept_text& sample) const
   return std::nullopt;
 }
 
-std::optional<std::string> edge_list_head::with_marks_quoted(std::string_view records) const {
-  if (!added_.quotes || (!added_.words && !contains(records, '#') && !contains(records, '%')))
-    return std::nullopt;
+std::optional<std::string> edge_list_head::with_marks_quoted(const kept_text& kept) const {
+  if (!added_.quotes || (!added_.words && !kept.may_have_marks)) return std::nullopt;
+  const std::string_view records = kept.all();
   const std::string padded = std::string(records).append(chunk_padding, '\0');
   const char* const end = padded.data() + records.size();
   std::string quoted;

@@ -27,7 +27,7 @@ class edge_list_head {
 
   // Quotes the first field of the records that start with a comment mark, if the copy's form would
   // make comments of them. Returns nothing if they can stay as they are.
-  [[nodiscard]] std::optional<std::string> with_marks_quoted(std::string_view records) const;
+  [[nodiscard]] std::optional<std::string> with_marks_quoted(const kept_text& kept) const;
 
   // With no `edges`, the lines that state counts are left out.
   [[nodiscard]] std::string text(std::optional<std::int64_t> edges) const;
