@@ -48,7 +48,7 @@ class graph_converter {
       table->append(*rows);
       rows->clear();
     });
-    table ? table->append(*rows) : start();
+    table&& rows ? table->append(*rows) : start();
   }
 
   // The type of the ids comes first in such a file, and only all of them can tell it.

@@ -48,7 +48,8 @@ CLI::App& add_convert(CLI::App& parent, convert_options& chosen,
   command.add_option("IN", chosen.input, "- is standard input")->type_name("")->required();
   command
       .add_option("OUT", chosen.output,
-                  "Ending in .mtx, .npy or .csv; any other, and -, is a tab-separated edge list")
+                  "Ending in .mtx, .npy, .csv, .parquet, .arrow or .jsonl; otherwise an edge list "
+                  "with tabs")
       ->type_name("")
       ->required();
   command

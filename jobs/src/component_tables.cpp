@@ -122,9 +122,8 @@ table_copy annotated_copy(const components_request& request, const input_facts& 
 void write_annotated(const components_request& request, const input_facts& input, id_graph& graph,
                      const id_labels& ids, const column_type& id_type, output_file& file) {
   const array<vertex_t, cpu> places = ids.places_of_numbers();
-  std::vector<std::vector<vertex_t>> sizes;
-  for (std::size_t i = 0; i < partitions_of(request); ++i)
-    sizes.push_back(counts_of(ids.components(i)));
+  std::vector<std::vector<vertex_t>> sizes(partitions_of(request));
+  for (std::size_t i = 0; i < sizes.size(); ++i) sizes[i] = counts_of(ids.components(i));
   table_copy copy = annotated_copy(request, input, id_type);
   copy.look_up = [&](const id_batch& batch, std::span<vertex_t> found) {
     graph.number(batch, [&](const numbered_edges& piece) {

@@ -8,7 +8,7 @@ namespace skerry::detail {
 class input_files {
  public:
   // With `is_read_again`, it spools those that are pipes.
-  input_files(std::span<const std::string> paths, const read_options& options, bool is_read_again);
+  input_files(std::span<const std::string> given, const read_options& options, bool is_read_again);
 
   [[nodiscard]] std::unique_ptr<opened_file> open(std::size_t i) const;
   // Whether each can be read a second time.

@@ -105,8 +105,7 @@ using ccomp_mpi_on_cpu = ccomp_mpi<cpu>;
 
 TEST_F(ccomp_mpi_on_cpu, has_more_ranks_than_lines) {
   write("two.txt", "5 3\n=b 3");
-  EXPECT_THAT(expect_as_ccomp({4, 7}, "two.txt").err,
-              HasSubstr("would run '=b' as a formula"));
+  EXPECT_THAT(expect_as_ccomp({4, 7}, "two.txt").err, HasSubstr("would run '=b' as a formula"));
   expect_as_ccomp({3}, "two.txt --spreadsheet");
   write("words.csv", "giver,taker\nann,bo\ncy,di\nbo,cy\n");
   EXPECT_THAT(expect_as_ccomp({2}, "words.csv").err, HasSubstr("line 1 may be a header"));

@@ -81,7 +81,7 @@ namespace {
 // each.
 std::string_view take_lines(std::string_view& text, std::int64_t count) {
   constexpr std::size_t block_bytes = 1024;
-  const char* const first = text.data();
+  const std::string_view all = text;
   while (count > 0) {
     // A block must not end between the two bytes of a line end.
     const std::string_view block = text.substr(
@@ -92,7 +92,7 @@ std::string_view take_lines(std::string_view& text, std::int64_t count) {
     count -= ends;
   }
   for (; count > 0; --count) take_line(text);
-  return {first, text.data()};
+  return all.substr(0, all.size() - text.size());
 }
 
 }  // namespace

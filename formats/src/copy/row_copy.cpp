@@ -177,6 +177,7 @@ class row_copier final : public id_scanner {
     const auto& [schema, array] = slice.batch;
     std::vector<column_part> parts;
     for (std::size_t i = 0; i < state_.borrowed; ++i) {
+      // NOLINTNEXTLINE(bugprone-unchecked-optional-access): the parts were checked to agree.
       const std::int64_t child = slice.find(state_.names, i).value();
       parts.push_back({{schema, schema->children[child]}, {array, array->children[child]}, runs_});
     }

@@ -86,7 +86,7 @@ class batch_scan {
 
   // One thread's state.
   struct lane {
-    std::optional<slice_parser> parser;
+    std::unique_ptr<slice_parser> parser;
     numbered_slice taken;
     std::optional<std::size_t> part;
   };
@@ -120,7 +120,7 @@ class batch_scan {
 
  private:
   bool take_from(std::size_t part, lane& own) {
-    if (!own.parser) own.parser.emplace(scan_, make_scanner_());
+    if (!own.parser) own.parser = std::make_unique<slice_parser>(scan_, make_scanner_());
     return blaming_file(content_, [&] { return parts_[part].take(fault_row_, own.taken); });
   }
 

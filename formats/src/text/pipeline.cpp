@@ -2,6 +2,7 @@
 
 #include "backend/machine_limits.hpp"
 #include "text/chunk_source.hpp"
+#include "text/unpacking_thread.hpp"
 
 #include <skerry/backend.hpp>
 
@@ -20,8 +21,8 @@ namespace {
 
 // A chunk and the batch made from it stay in a core's L2 cache.
 constexpr std::size_t usual_chunk_bytes = std::size_t{256} << 10;
-// Threads take turns to unpack, and none does while the next one wakes. Long turns make that rare.
-constexpr std::size_t packed_chunk_bytes = std::size_t{2} << 20;
+// A compressed stream's chunks pass between threads, which takes time to wake one.
+constexpr std::size_t packed_chunk_bytes = std::size_t{1} << 20;
 constexpr std::size_t largest_chunk_bytes = std::size_t{64} << 20;
 constexpr std::int64_t no_failure = std::numeric_limits<std::int64_t>::max();
 
@@ -88,6 +89,8 @@ class pipeline {
     {
       std::vector<std::jthread> others;
       try {
+        if (content_.is_packed() && lanes_.size() > 1 && !unpacker_)
+          unpacker_.emplace(source_, lanes_.size());
         for (lane& each : lanes_ | std::views::drop(1)) {
           others.emplace_back([this, &each] {
             undo_inherited_binding();
@@ -103,7 +106,8 @@ class pipeline {
   }
 
   void work(lane& own) {
-    while (failed_index_ == no_failure && source_.take(own.buffer)) {
+    while (failed_index_ == no_failure &&
+           (unpacker_ ? unpacker_->take(own.buffer) : source_.take(own.buffer))) {
       try {
         parse(own);
         if (await_place(own)) consume(own);
@@ -217,6 +221,7 @@ class pipeline {
   const read_options& options_;
   chunk_source source_;
   std::deque<lane> lanes_;
+  std::optional<unpacking_thread> unpacker_;
   std::atomic<std::int64_t> failed_index_ = no_failure;
 
   // Guards the rest, and every change to `failed_index_`.

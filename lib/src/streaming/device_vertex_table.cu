@@ -59,7 +59,7 @@ __global__ void claim_slots(device_id_batch batch, id_slot* slots, id_slots<> ta
   const id_slot offer = id_in<MayHaveText>(batch, i).with_payload(offered + i);
   const auto [place, found] = table.claim(
       offer, [&](id_slot other) { return !MayHaveText || holds(other, texts, batch, i); });
-  if (found.entry == offer.entry && !(MayHaveText && offer.kind() == id_kind::text)) {
+  if (found.entry == offer.entry && (!MayHaveText || offer.kind() != id_kind::text)) {
     relaxed_atomics::store(&slots[place].entry,
                            offer.with_payload(atomicAdd(next_number, 1U)).entry);
   }
