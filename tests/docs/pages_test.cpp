@@ -92,7 +92,8 @@ TEST(pages, commands_print_what_is_shown) {
   int commands = 0;
   for (const auto& page : pages()) {
     const scratch_folder folder;
-    std::filesystem::copy(source_path("datasets/samples"), folder.path());
+    std::filesystem::copy(source_path("datasets/samples"), folder.path(),
+                          std::filesystem::copy_options::recursive);
     for (const auto& [command, output] : transcript_of(read_file(page))) {
       SCOPED_TRACE(page.filename().string() + ": " + command);
       const outcome run = run_script("cd \"$1\" || exit; exec 2>&1\n" + command, {folder.path()});
