@@ -89,7 +89,8 @@ class pipeline {
     {
       std::vector<std::jthread> others;
       try {
-        if (content_.is_packed() && lanes_.size() > 1 && !unpacker_)
+        // Two threads are both kept busy, and a third would only compete for their cores.
+        if (content_.is_packed() && lanes_.size() > 2 && !unpacker_)
           unpacker_.emplace(source_, lanes_.size());
         for (lane& each : lanes_ | std::views::drop(1)) {
           others.emplace_back([this, &each] {
