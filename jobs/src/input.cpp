@@ -299,7 +299,7 @@ input_facts graph_input::first_facts() const {
 input_facts graph_input::read(edge_sink& sink, components_result& result) {
   reader once(*this, sink, result);
   input_facts facts = once.read();
-  if (inputs_of(request_).size() == 1 && !request_.files.empty())
+  if (files_.paths.size() == 1 && !request_.parameters && !request_.nodes && !request_.previous)
     stated_vertices_ = once.stated_vertices;
   return facts;
 }

@@ -14,6 +14,15 @@ void refuse_if(bool is_wrong, const std::string& message) {
   if (is_wrong) throw usage_error(message);
 }
 
+// With its folders as they were given.
+std::vector<std::string> paths_of(const components_request& request) {
+  std::vector<std::string> paths = request.files;
+  for (const auto& path : {request.parameters, request.nodes, request.previous}) {
+    if (path) paths.push_back(*path);
+  }
+  return paths;
+}
+
 void check_graph(const components_request& request) {
   const bool numbered = request.vertices || request.parameters;
   refuse_if(request.vertices && request.parameters, "give --vertices or --parameters, not both");
@@ -24,12 +33,11 @@ void check_graph(const components_request& request) {
             "--vertices and --parameters need ids that are numbers, not --ids text");
   refuse_if(request.gpu_memory && holds_edges(request),
             "--gpu-memory is for files that stream; --repeat and hook-jump hold all the edges");
-  refuse_if(std::ranges::count(inputs_of(request), "-") > 1,
-            "standard input can be read only once");
+  refuse_if(std::ranges::count(paths_of(request), "-") > 1, "standard input can be read only once");
   const bool has_node_ids =
       std::visit([](const auto& ids) { return !ids.empty(); }, request.node_ids);
   refuse_if(std::holds_alternative<edge_list_view<cpu>>(request.arrays) &&
-                (!inputs_of(request).empty() || numbered || has_node_ids || needs_forest(request)),
+                (!paths_of(request).empty() || numbered || has_node_ids || needs_forest(request)),
             "an edge list with vertex numbers is the whole graph, and gives no forest; give pairs "
             "of ids");
 }
@@ -135,11 +143,7 @@ bool has_weights(const components_request& request) {
 }
 
 std::vector<std::string> inputs_of(const components_request& request) {
-  std::vector<std::string> paths = request.files;
-  for (const auto& path : {request.parameters, request.nodes, request.previous}) {
-    if (path) paths.push_back(*path);
-  }
-  return files_in(paths);
+  return files_in(paths_of(request));
 }
 
 std::vector<double> cuts_of(const components_request& request) {

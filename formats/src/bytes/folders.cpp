@@ -5,7 +5,7 @@
 #include <skerry/error.hpp>
 
 #include <filesystem>
-#include <set>
+#include <map>
 
 namespace skerry::detail {
 namespace {
@@ -19,15 +19,19 @@ void add_files(const fs::path& folder, std::vector<fs::path> above,
                           [&](const fs::path& each) { return fs::equivalent(each, folder); }))
     throw input_error(folder, 0, "this links back to a folder that holds it");
   above.push_back(folder);
-  for (const fs::path& path : std::set<fs::path>(fs::directory_iterator(folder), {})) {
-    const std::string name = path.filename();
+  // An entry knows its type, which spares a system call for each of thousands of files.
+  std::map<std::string, bool> is_subfolder;
+  for (std::error_code missing; const auto& entry : fs::directory_iterator(folder))
+    is_subfolder[entry.path().filename()] = entry.is_directory(missing);
+  const std::string prefix = folder / "";
+  for (const auto& [name, has_files] : is_subfolder) {
     if (is_one_of(name, {"_delta_log", ".hoodie"})) {
       throw input_error(folder, 0,
                         "this is a Delta or Hudi table, which keeps the files of deleted rows; "
                         "export it as Parquet");
     }
     if (name.starts_with('_') || name.starts_with('.')) continue;
-    is_folder(path) ? add_files(path, above, files) : files.push_back(path);
+    has_files ? add_files(prefix + name, above, files) : files.push_back(prefix + name);
   }
 }
 
