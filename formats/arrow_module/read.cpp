@@ -118,8 +118,12 @@ class ipc_source final : public batch_source {
     options.included_fields.assign(columns.begin(), columns.end());
     options.use_threads = threads;
     if (is_stream_) {
-      return [stream = checked(arrow::ipc::RecordBatchStreamReader::Open(open_file(), options))] {
-        return validated(checked(stream->Next()));
+      const auto file = open_file();
+      return [file, stream = checked(arrow::ipc::RecordBatchStreamReader::Open(file, options))] {
+        const auto batch = checked(stream->Next());
+        if (!batch && checked(file->Tell()) < checked(file->GetSize()))
+          throw arrow_failure("more follows the end of the stream; give each stream as a file");
+        return validated(batch);
       };
     }
     return [file = checked(arrow::ipc::RecordBatchFileReader::Open(open_file(), options)),

@@ -122,6 +122,12 @@ def test_a_cut_part_is_refused(rng, form):
         assert str(part) in refusal("pairs --labels labels.parquet")
 
 
+def test_streams_that_were_joined_are_refused(rng):
+    write("one.arrows", random_edges(rng, 10))
+    Path("two.arrows").write_bytes(2 * Path("one.arrows").read_bytes())
+    assert "more follows the end of the stream" in refusal("two.arrows --labels labels.parquet")
+
+
 def test_a_parquet_part_of_no_bytes_is_refused(rng):
     write("pairs/0.parquet", random_edges(rng, 10))
     Path("pairs/1.parquet").touch()
