@@ -107,16 +107,32 @@ class shared_merge_tree {
   void add(const numbered_edges& piece) {
     links_.with_room_for(piece.graph.vertices, [&](tree_link* links) {
       const view<const edge, cpu> edges = piece.graph.edges;
+      const merge_tree<> tree{links};
       const int top = levels_.top();
-      for (std::size_t i = 0; i < edges.size(); ++i) {
-        if (i + lookahead < edges.size()) {
-          __builtin_prefetch(links + edges[i + lookahead].source);
-          __builtin_prefetch(links + edges[i + lookahead].target);
+      const auto level_of = [&](std::size_t i) {
+        return piece.weights.empty()
+                   ? top
+                   : level_of_weight(piece.weights[i], levels_.rising().data(), top);
+      };
+      // The branches of a walk cannot be predicted, and most ends of a dense graph meet within a
+      // few steps. So those edges are dropped first, with no branch.
+      std::array<std::size_t, 256> apart{};
+      for (std::size_t first = 0; first < edges.size(); first += apart.size()) {
+        std::size_t count = 0;
+        for (std::size_t i = first; i < std::min(edges.size(), first + apart.size()); ++i) {
+          if (i + lookahead < edges.size()) {
+            __builtin_prefetch(links + edges[i + lookahead].source);
+            __builtin_prefetch(links + edges[i + lookahead].target);
+          }
+          const int level = level_of(i);
+          const auto up = [&](vertex_t end) { return tree.parent(end, std::max(level, 1)); };
+          apart[count] = i;
+          count +=
+              static_cast<std::size_t>(level > 0) &
+              static_cast<std::size_t>(up(up(up(edges[i].source))) != up(up(up(edges[i].target))));
         }
-        const int level = piece.weights.empty()
-                              ? top
-                              : level_of_weight(piece.weights[i], levels_.rising().data(), top);
-        merge_tree<>{links}.join(edges[i].source, edges[i].target, level);
+        for (const std::size_t i : std::span(apart).first(count))
+          tree.join(edges[i].source, edges[i].target, level_of(i));
       }
     });
   }

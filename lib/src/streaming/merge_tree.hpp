@@ -24,10 +24,10 @@ template <class Atomics = relaxed_atomics>
 struct merge_tree {
   tree_link* links;
 
-  // What a vertex links to at `level` or above, or 0.
+  // What a vertex links to at `level` or above, or the vertex itself. It takes no branch.
   [[nodiscard]] SKERRY_PORTABLE vertex_t parent(vertex_t vertex, int level) const {
     const tree_link link = Atomics::load(links + vertex);
-    return level_in(link) >= level ? parent_in(link) : 0;
+    return vertex + (parent_in(link) - vertex) * static_cast<vertex_t>(level_in(link) >= level);
   }
 
   // The smallest vertex of the component at `level`, once joining has ended.
