@@ -48,7 +48,8 @@ class graph_converter {
       table->append(*rows);
       rows->clear();
     });
-    table&& rows ? table->append(*rows) : start();
+    if (!table || !rows) return start();
+    table->append(*rows);
   }
 
   // The type of the ids comes first in such a file, and only all of them can tell it.

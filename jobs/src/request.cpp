@@ -107,16 +107,19 @@ void check_job(const components_request& request) {
 }
 
 void check_outputs(const components_request& request) {
+  // Folders are listed once, and only if there is an output.
+  std::vector<std::string> inputs;
   for (const output_kind& each : output_kinds) {
     const auto& path = request.*each.path;
     if (!path) continue;
     const bool has_parts = each.takes_parts() && names_parts(*path);
     check_table_name(each.flag, has_parts ? part_in(*path, 0) : *path, each.extensions);
-    std::vector<std::string> spared = inputs_of(request);
+    if (inputs.empty()) inputs = inputs_of(request);
+    std::vector<std::string> spared = inputs;
     if (each.which == output::labels && request.previous && !is_folder(*request.previous))
       spared.pop_back();
     check_spares_inputs(spared, each.flag, *path);
-    for (const std::string& input : has_parts ? inputs_of(request) : std::vector<std::string>()) {
+    for (const std::string& input : std::span(inputs).first(has_parts ? inputs.size() : 0)) {
       std::error_code missing;
       refuse_if(
           std::filesystem::equivalent(std::filesystem::absolute(input).parent_path(), *path,

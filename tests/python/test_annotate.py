@@ -37,10 +37,7 @@ RICH = {
     "nothing": pa.nulls(2),
 }
 
-
-@pytest.fixture(autouse=True)
-def folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+pytestmark = pytest.mark.usefixtures("folder")
 
 
 def with_notes(rng, table, columns=1):

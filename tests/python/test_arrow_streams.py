@@ -37,10 +37,7 @@ HOLDERS = {
 }
 STREAMS = HOLDERS | {"reader": lambda table: table.to_reader(70)}
 
-
-@pytest.fixture(autouse=True)
-def folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+pytestmark = pytest.mark.usefixtures("folder")
 
 
 @pytest.mark.parametrize("ids", [pa.array(range(600)), words(600)], ids=["numbers", "text"])

@@ -21,10 +21,7 @@ from table_files import (
     write,
 )
 
-
-@pytest.fixture(autouse=True)
-def folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+pytestmark = pytest.mark.usefixtures("folder")
 
 
 def test_parts_may_differ_in_width_and_codec_and_may_be_empty(rng, host):

@@ -24,10 +24,7 @@ from table_files import (
 OUTPUTS = [*FORMATS, "tsv", "csv.gz", "jsonl.zst"]
 FLAGS = ["labels", "components", "duplicates", "sizes", "forest"]
 
-
-@pytest.fixture(autouse=True)
-def folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+pytestmark = pytest.mark.usefixtures("folder")
 
 
 def best_forest(rows, at_most):

@@ -13,8 +13,7 @@ from table_files import ccomp, label_rows, read, refusal, rows_in, rows_of, writ
 
 
 @pytest.fixture(autouse=True)
-def folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def pairs(folder):
     write("pairs.parquet", {"source": [1], "target": [2]})
 
 

@@ -23,10 +23,7 @@ pytestmark = pytest.mark.skipif(not shutil.which("ccomp-mpi"), reason="there is 
 
 MPIRUN = Path(__file__).resolve().parents[2] / "tools" / "mpirun"
 
-
-@pytest.fixture(autouse=True)
-def folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+pytestmark = pytest.mark.usefixtures("folder")
 
 
 def on(ranks):

@@ -40,10 +40,7 @@ IDS = {
     "uuid": pa.array([UUID(int=(i << 121) + 1).bytes for i in range(COUNT)], pa.uuid()),
 }
 
-
-@pytest.fixture(autouse=True)
-def folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+pytestmark = pytest.mark.usefixtures("folder")
 
 
 @pytest.mark.parametrize("form", TYPED)

@@ -7,18 +7,21 @@
 
 namespace skerry::detail {
 
-void read_again(const spooled_file& file, const graph_read_options& options,
-                const std::function<void(graph_format, line_reader&)>& read) {
+void read_unchanged(const spooled_file& file, const std::function<void(line_reader&)>& read) {
   try {
     const auto opened = file.open();
-    with_decompression_check(opened->content,
-                             [&] { read(find_format(opened->lines, options), opened->lines); });
+    with_decompression_check(opened->content, [&] { read(opened->lines); });
   } catch (const input_error&) {
     // A change may be the cause.
     file.check_unchanged();
     throw;
   }
   file.check_unchanged();
+}
+
+void read_again(const spooled_file& file, const graph_read_options& options,
+                const std::function<void(graph_format, line_reader&)>& read) {
+  read_unchanged(file, [&](line_reader& lines) { read(find_format(lines, options), lines); });
 }
 
 std::string_view file_top::line_end() const {

@@ -20,6 +20,9 @@
 
 namespace skerry::detail {
 
+// Calls `read` with the file's lines, and refuses a file that has changed since its first read.
+void read_unchanged(const spooled_file& file, const std::function<void(line_reader&)>& read);
+
 // Calls `read` with the file's format, and its lines after those that are to be skipped.
 void read_again(const spooled_file& file, const graph_read_options& options,
                 const std::function<void(graph_format, line_reader&)>& read);

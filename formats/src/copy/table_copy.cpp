@@ -1,4 +1,5 @@
 // Finds the columns of a copy of several tables, and hands each file's rows to `copy_rows`.
+#include "copy/copy_job.hpp"
 #include "copy/row_copy.hpp"
 #include "edges/dialect.hpp"
 #include "edges/readers.hpp"
@@ -62,18 +63,10 @@ void for_each_table(const table_copy& job,
   graph_read_options options = job.options;
   options.on_warning = nullptr;
   for (const spooled_file& file : job.files) {
-    try {
-      const auto opened = file.open();
-      with_decompression_check(opened->content, [&] {
-        const copied_table table = read_head(job, opened->lines, options);
-        if (!table.names.empty()) use(table, opened->lines);
-      });
-    } catch (const input_error&) {
-      // A change may be the cause.
-      file.check_unchanged();
-      throw;
-    }
-    file.check_unchanged();
+    read_unchanged(file, [&](line_reader& lines) {
+      const copied_table table = read_head(job, lines, options);
+      if (!table.names.empty()) use(table, lines);
+    });
   }
 }
 

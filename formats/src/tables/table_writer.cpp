@@ -47,7 +47,8 @@ struct writing_steps {
     block.packed = file.pack(block.rows->text(), block.room);
   }
   void deliver(numbered_rows& block) const {
-    block.rows&& table.is_columnar() ? table.append(*block.rows) : file.write_packed(block.packed);
+    if (block.rows && table.is_columnar()) return table.append(*block.rows);
+    file.write_packed(block.packed);
   }
   static void abandon() {}
 };
