@@ -77,7 +77,7 @@ void expect_product(const B& on, const std::vector<csr_matrix<T, cpu, Offset>>& 
 
 constexpr index_t wide = 40'000;
 
-std::vector<int> power_law_lengths() {
+std::vector<int> skewed_lengths() {
   std::mt19937 random(5);
   std::vector<int> lengths(3000);
   for (int& length : lengths) length = 6000 / static_cast<int>(1 + random() % 3000) - 2;
@@ -87,7 +87,7 @@ std::vector<int> power_law_lengths() {
 // Row lengths for every lane count, and for each way that a row can lie across tiles.
 std::vector<std::vector<int>> row_shapes() {
   std::vector<std::vector<int>> shapes{
-      {}, {0}, {1}, {wide}, std::vector(20'000, 0), power_law_lengths()};
+      {}, {0}, {1}, {wide}, std::vector(20'000, 0), skewed_lengths()};
   for (const int length : {1, 4, 7, 12, 27, 50, 100, 300}) shapes.emplace_back(257, length);
   for (const int length : {1022, 1023, 1024, 1025, 16'383, 16'384})
     shapes.push_back({length, length, 0, 1});
@@ -147,7 +147,7 @@ TYPED_TEST(chain_test, nan_and_infinity_reach_only_the_rows_that_use_them) {
   auto x = random_values<double>(wide, 6);
   x[0] = std::numeric_limits<double>::quiet_NaN();
   x[77] = std::numeric_limits<double>::infinity();
-  for (const auto& lengths : {std::vector(3000, 27), power_law_lengths()}) {
+  for (const auto& lengths : {std::vector(3000, 27), skewed_lengths()}) {
     const auto matrices = list_of(random_csr<double>(lengths, wide, 7));
     const auto reference = oracles::chain_reference<double>(cpu(), {matrices.front()}, x);
     EXPECT_EQ(
@@ -172,7 +172,7 @@ TYPED_TEST(chain_test, vectors_need_no_special_alignment) {
 }
 
 TYPED_TEST(chain_test, every_plan_and_run_gives_the_same_bits) {
-  const auto matrices = list_of(random_csr<float>(power_law_lengths(), wide, 10),
+  const auto matrices = list_of(random_csr<float>(skewed_lengths(), wide, 10),
                                 random_csr<float>(std::vector(2000, 20), 3000, 11));
   const auto x = random_values<float>(wide, 12);
   resident_chain first(this->on(), matrices);

@@ -15,7 +15,8 @@ template <class B>
 using layouts_test = backend_test<B>;
 TYPED_TEST_SUITE(layouts_test, backends, backend_names);
 
-constexpr std::array single_layouts{tiles, offset_lists, power_law};
+constexpr std::array single_layouts{tiles,         offset_lists, power_law,
+                                    local_columns, entry_stream, row_dictionary};
 constexpr std::array heights{1, 2, 3, 4, 6};
 
 using named_patterns = std::map<std::string, pattern>;
@@ -161,8 +162,10 @@ TYPED_TEST(layouts_test, offset_lists_take_bands_of_any_shape) {
   expect_all_taken<double>(this->on(), bands(), offset_lists);
 }
 
-TYPED_TEST(layouts_test, power_law_takes_rows_of_any_length) {
-  expect_all_taken<double>(this->on(), skewed_rows(), power_law);
+TYPED_TEST(layouts_test, the_streams_take_rows_of_any_length) {
+  for (const chain_layout layout : {power_law, local_columns, entry_stream}) {
+    expect_all_taken<double>(this->on(), skewed_rows(), layout);
+  }
 }
 
 TYPED_TEST(layouts_test, rows_that_do_not_fit_are_planned_beside_those_that_do) {
@@ -201,6 +204,7 @@ TYPED_TEST(layouts_test, large_sweep_of_every_shape_in_every_type) {
     expect_all_taken<T>(on, groups, tiles, width);
     expect_all_taken<T>(on, banded, offset_lists, width);
     expect_all_taken<T>(on, skewed, power_law, width);
+    expect_all_taken<T>(on, skewed, local_columns, width);
     expect_awkward_shapes<T>(on, width);
   });
 }

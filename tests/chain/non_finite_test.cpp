@@ -11,7 +11,7 @@ namespace skerry::test {
 namespace {
 
 using make = problems<double>;
-constexpr chain_layout read_once = chain_layout::read_once;
+using chain_layout::read_once;
 
 template <class B>
 using non_finite_test = backend_test<B>;

@@ -77,6 +77,12 @@ constexpr std::string_view name_of(chain_layout layout) {
       return "power-law";
     case chain_layout::read_once:
       return "read-once";
+    case chain_layout::local_columns:
+      return "local-columns";
+    case chain_layout::entry_stream:
+      return "entry-stream";
+    case chain_layout::row_dictionary:
+      return "row-dictionary";
     case chain_layout::automatic:
       break;
   }

@@ -59,6 +59,23 @@ pattern banded_rows(index_t rows, index_t columns, const std::vector<index_t>& o
   return shape;
 }
 
+pattern grid_rows(index_t side, bool is_shuffled) {
+  std::vector<index_t> numbers(static_cast<std::size_t>(side) * side);
+  std::iota(numbers.begin(), numbers.end(), 0);
+  if (is_shuffled) std::ranges::shuffle(numbers, std::mt19937_64(side));
+  pattern shape{side * side, std::vector<std::vector<index_t>>(numbers.size())};
+  for (index_t point = 0; point < shape.columns; ++point) {
+    auto& row = shape.rows[numbers[point]];
+    for (index_t i = std::max(point / side - 1, 0); i < std::min(point / side + 2, side); ++i) {
+      for (index_t j = std::max(point % side - 1, 0); j < std::min(point % side + 2, side); ++j) {
+        row.push_back(numbers[i * side + j]);
+      }
+    }
+    std::ranges::sort(row);
+  }
+  return shape;
+}
+
 std::vector<int> power_law_lengths(int rows, int longest) {
   std::vector<int> lengths(rows);
   for (int rank = 0; rank < rows; ++rank) lengths[rank] = (longest + 1) / (rank + 1);

@@ -23,6 +23,10 @@ pattern grouped_rows(int height, int run, const std::vector<int>& counts, index_
 // Row r has the columns r + offset that lie inside the matrix.
 pattern banded_rows(index_t rows, index_t columns, const std::vector<index_t>& offsets);
 
+// Each point of a square grid is joined to itself and its eight neighbours. The points are numbered
+// line by line, or at random.
+pattern grid_rows(index_t side, bool is_shuffled = false);
+
 // So many row lengths, from `longest` down to 0 as a power law has them, in no order.
 std::vector<int> power_law_lengths(int rows, int longest);
 

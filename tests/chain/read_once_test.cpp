@@ -9,7 +9,7 @@
 namespace skerry::test {
 namespace {
 
-constexpr chain_layout read_once = chain_layout::read_once;
+using chain_layout::read_once;
 using make = problems<double>;
 
 template <class B>

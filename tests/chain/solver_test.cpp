@@ -11,8 +11,9 @@
 namespace skerry::test {
 namespace {
 
+using complex = std::complex<double>;
 using make = problems<double>;
-constexpr chain_layout read_once = chain_layout::read_once;
+using chain_layout::read_once;
 
 template <class B>
 using solver_test = backend_test<B>;
@@ -72,7 +73,6 @@ TYPED_TEST(solver_test, transposed_stages_take_every_layout_and_new_values) {
 }
 
 TYPED_TEST(solver_test, a_transposed_stage_is_not_conjugated_and_adds_duplicates) {
-  using complex = std::complex<double>;
   problem<complex> given{{{1, 2, {0, 3}, {1, 0, 1}, {{0, 1}, {2, 3}, {4, 0}}}}, {{0, true}}};
   planned subject(this->on(), given, {});
   operands<complex> one = subject.plain_operands();
@@ -167,7 +167,8 @@ TYPED_TEST(solver_test, large_products_give_the_same_bits) {
   for (const auto& [spec, layout] : {std::pair("contacts:4000,joints=10,hubs=3", read_once),
                                      {"contacts-general:4000,joints=10,hubs=3", tiles},
                                      {"stencil:25", offset_lists},
-                                     {"rmat:15", power_law}}) {
+                                     {"rmat:15", power_law},
+                                     {"rmat:15", local_columns}}) {
     SCOPED_TRACE(spec);
     const problem<float> given = problems<float>::generated(spec);
     planned subject(this->on(), given, {.layout = layout});

@@ -83,6 +83,10 @@ void expect_replays(const gpu& guest, planned<double, gpu>& subject, problem<dou
       for (double& value : given.matrices.back().values) value *= 2;
       ASSERT_TRUE(subject.update(given));
     }
+    if (turn == 1) {
+      auto block = to_backend(guest, random_values<double>(3 * items.size(), turn));
+      subject.plan().apply_block(block, block, 3);
+    }
     const std::vector<double> fresh = random_values<double>(items.size(), turn);
     copy(guest, view<const double, cpu>(fresh), x.borrow());
     graph.replay();

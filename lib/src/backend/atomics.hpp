@@ -42,6 +42,10 @@ struct relaxed_atomics {
     }
   }
   template <class T>
+  __device__ static T exchange(T* word, T value) {
+    return atomicExch(word, value);
+  }
+  template <class T>
   __device__ static T fetch_add(T* word, T value) {
     return atomicAdd(word, value);
   }
@@ -70,6 +74,10 @@ struct relaxed_atomics {
   static T compare_exchange(T* word, T expected, T desired) {
     std::atomic_ref(*word).compare_exchange_strong(expected, desired, std::memory_order_relaxed);
     return expected;
+  }
+  template <class T>
+  static T exchange(T* word, T value) {
+    return std::atomic_ref(*word).exchange(value, std::memory_order_relaxed);
   }
   template <class T>
   static T fetch_add(T* word, T value) {

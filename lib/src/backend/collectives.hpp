@@ -74,25 +74,51 @@ T last_of(const this_backend& on, const local_array<T>& items) {
   return read_item(on, items.data() + items.size() - 1);
 }
 
+// The marked ones among some items, and the rank of each among those.
+struct mark_ranks {
+  const std::uint32_t* words;
+  const std::int64_t* before;
+
+  [[nodiscard]] SKERRY_PORTABLE bool has(std::int64_t i) const {
+    return (words[i >> 5] >> (i & 31) & 1) != 0;
+  }
+  [[nodiscard]] SKERRY_PORTABLE std::int64_t of(std::int64_t i) const {
+    return before[i >> 5] + count_bits(words[i >> 5] & ((1U << (i & 31)) - 1));
+  }
+};
+
+// `item(i)` for each i below `count` for which `holds(i)`, in order. Waits.
+template <class T, class Predicate, class Item>
+local_array<T> select(const this_backend& on, std::int64_t count, const Predicate& holds,
+                      const Item& item) {
+  local_array<std::uint32_t> bitmap(on, divide_up(count, word_bits));
+  const std::uint32_t* words = bitmap.data();
+  pack_bits(on, count, bitmap.data(), holds);
+  const auto sums = sums_before(
+      on, std::ssize(bitmap), [=] SKERRY_PORTABLE(std::int64_t i) { return count_bits(words[i]); });
+  local_array<T> result(on, last_of(on, sums));
+  T* items = result.data();
+  const mark_ranks kept{words, sums.data()};
+#ifdef __CUDACC__
+  for_each_light(on, count, [=] __device__(std::int64_t i) {
+    if (kept.has(i)) items[kept.of(i)] = item(i);
+  });
+#else
+  for_each(on, std::ssize(bitmap), [=](std::int64_t i) {
+    T* next = items + kept.before[i];
+    for (std::uint32_t word = words[i]; word != 0; word &= word - 1) {
+      *next++ = item(i * word_bits + lowest_bit(word));
+    }
+  });
+#endif
+  return result;
+}
+
 // Each i below `count` for which `holds(i)`, ascending. Waits.
 template <class T, class Predicate>
 local_array<T> indices_where(const this_backend& on, std::int64_t count, const Predicate& holds) {
-  const std::int64_t word_count = divide_up(count, word_bits);
-  local_array<std::uint32_t> bitmap(on, word_count);
-  const std::uint32_t* words = bitmap.data();
-  pack_bits(on, count, bitmap.data(), holds);
-  const auto ranks = sums_before(
-      on, word_count, [=] SKERRY_PORTABLE(std::int64_t i) { return count_bits(words[i]); });
-  local_array<T> result(on, last_of(on, ranks));
-  const std::int64_t* firsts = ranks.data();
-  T* indices = result.data();
-  for_each(on, word_count, [=] SKERRY_PORTABLE(std::int64_t i) {
-    T* next = indices + firsts[i];
-    for (std::uint32_t word = words[i]; word != 0; word &= word - 1) {
-      *next++ = static_cast<T>(i * word_bits + lowest_bit(word));
-    }
-  });
-  return result;
+  return select<T>(on, count, holds,
+                   [] SKERRY_PORTABLE(std::int64_t i) { return static_cast<T>(i); });
 }
 
 struct sorted_keys {

@@ -1,7 +1,7 @@
 // Chooses layouts. A product takes as long as its bytes take to move, so the choice goes by bytes,
 // which follow from the matrix. Timing would make it, and so the bits, vary from run to run.
+#include "chain/algebra/source_matrix.hpp"
 #include "chain/read_once/read_once.hpp"
-#include "chain/step.hpp"
 
 namespace skerry::detail {
 namespace {
@@ -17,7 +17,7 @@ template <scalar T, backend B>
 class matrix_planner {
  public:
   matrix_planner(const B& on, sparse_rows<T> matrix)
-      : on_(on), left_(matrix), all_rows_(matrix.rows) {
+      : on_(on), left_(matrix), all_rows_(matrix.rows), step_{on} {
     step_.bytes = (std::int64_t{matrix.rows} + matrix.columns) * sizeof(T);
     step_.parts.emplace_back();
   }
@@ -64,25 +64,32 @@ class matrix_planner {
     constexpr row_coverage all = row_coverage::wherever_it_can;
     if (forced == chain_layout::tiles) return offer_tiles(on_, left_, all);
     if (forced == chain_layout::offset_lists) return offer_offset_lists(on_, left_, all);
-    if (forced == chain_layout::power_law) return offer_power_law(on_, left_, all);
-    return {};
+    if (forced == chain_layout::row_dictionary) return offer_row_dictionary(on_, left_, all);
+    if (forced == chain_layout::automatic || forced == chain_layout::read_once) return {};
+    return offer_stream(on_, left_, forced);
   }
 
   offer<T, B> best_offer() const {
     // What the layouts save is indices, of which a matrix with mostly empty rows has few.
     if (is_small() || left_.entries < left_.rows / 2) return {};
-    offer<T, B> best;
+    offer<T, B> best = offer_row_dictionary(on_, left_, row_coverage::where_it_pays);
+    if (best.entries != 0) return best;
     std::int64_t most_saved = bytes_left() * least_saving_percent / 100;
-    for (const auto make_offer : {offer_offset_lists<T, B>, offer_tiles<T, B>}) {
-      offer<T, B> other = make_offer(on_, left_, row_coverage::where_it_pays);
-      const std::int64_t saved = csr_bytes(other.rows, other.entries, sizeof(T)) - other.bytes -
+    const auto consider = [&](offer<T, B> other) {
+      const std::int64_t saved = csr_bytes(other.rows, other.entries, sizeof(T)) - other.cost() -
                                  (other.rows < left_.rows ? launch_bytes<B> : 0);
-      if (saved <= most_saved) continue;
+      if (saved <= most_saved) return;
       most_saved = saved;
       best = std::move(other);
-    }
-    if (best.entries != 0) return best;
-    return offer_power_law(on_, left_, row_coverage::where_it_pays);
+    };
+    consider(offer_offset_lists(on_, left_, row_coverage::where_it_pays));
+    consider(offer_tiles(on_, left_, row_coverage::where_it_pays));
+    offer<T, B> stream =
+        offer_stream(on_, left_, chain_layout::automatic, bytes_left() - most_saved);
+    // A stream's split rows are joined by a kernel of their own.
+    stream.saved_reads -= launch_bytes<B>;
+    consider(std::move(stream));
+    return best;
   }
 
   void leave_the_rest(const array<std::uint8_t, B>& taken) {
@@ -109,88 +116,69 @@ class matrix_planner {
 
 // The first `count` operands as B M B^T, if their shapes and sizes allow that they are.
 template <scalar T, backend B>
-std::optional<sandwich<T>> as_sandwich(const B& on, std::span<operand<T, B>> operands,
-                                       std::size_t count) {
+std::optional<sandwich<T>> as_sandwich(std::span<const operand<T, B>> operands, std::size_t count) {
   if (operands.size() < count) return std::nullopt;
-  operand<T, B>& first = operands.front();
-  operand<T, B>& last = operands[count - 1];
+  const operand<T, B>& first = operands.front();
+  const operand<T, B>& last = operands[count - 1];
   if (first.rows() != last.columns() || first.columns() != last.rows() ||
-      first.given.entries == 0 || first.given.entries > last.given.entries ||
-      last.given.entries > most_copied_entries) {
+      first.given().entries == 0 || first.given().entries > last.given().entries ||
+      last.given().entries > most_copied_entries) {
     return std::nullopt;
   }
-  sandwich<T> result{last.as_applied(on), std::nullopt, std::nullopt};
-  if (first.given != last.given || first.transposed == last.transposed) {
-    result.first = first.as_applied(on);
+  sandwich<T> result{last.as_applied(), std::nullopt, std::nullopt};
+  if (first.given() != last.given() || first.transposed == last.transposed) {
+    result.first = first.as_applied();
   }
-  if (count == 3) result.middle = operands[1].as_applied(on);
-  return result;
-}
-
-// Says why not in `refusal`, where the shapes suggested it.
-template <scalar T, backend B>
-std::optional<step<T, B>> read_once_step(const B& on, std::span<operand<T, B>> operands,
-                                         bool forced, std::string& refusal) {
-  for (const int count : {3, 2}) {
-    const auto stages = as_sandwich(on, operands, count);
-    if (!stages) continue;
-    const read_once_offer<T> offer = offer_read_once(on, *stages);
-    const bool pays = offer.bytes + (offer.launches - count) * launch_bytes<B> < offer.bytes_apart;
-    if (offer.build && (forced || pays)) {
-      step<T, B> result{.stages = static_cast<std::size_t>(count),
-                        .works_in_place = true,
-                        .bytes = offer.bytes,
-                        .reason = offer.reason};
-      result.parts.push_back({std::nullopt, {}, offer.build()});
-      return result;
-    }
-    if (!refusal.empty()) continue;
-    refusal = "; not read once as B M B^T, for " +
-              (offer.build ? "summing its addends would cost more than that saves" : offer.reason);
-  }
-  return std::nullopt;
-}
-
-template <scalar T, backend B>
-step<T, B> planned_step(const B& on, std::span<operand<T, B>> operands, chain_layout layout) {
-  std::string refusal;
-  if (layout == chain_layout::automatic || layout == chain_layout::read_once) {
-    auto fused = read_once_step(on, operands, layout == chain_layout::read_once, refusal);
-    if (fused) return std::move(*fused);
-  }
-  if (layout == chain_layout::read_once && refusal.empty())
-    refusal = "; it begins no B M B^T to read once";
-  auto result = matrix_planner<T, B>(on, operands.front().as_applied(on)).in_parts(layout);
-  result.reason += refusal;
+  if (count == 3) result.middle = operands[1].as_applied();
   return result;
 }
 
 }  // namespace
 
 template <scalar T, backend B>
-step<T, B> choose_step(const B& on, std::span<operand<T, B>> operands, chain_options options) {
-  const auto planner = [&] { return matrix_planner<T, B>(on, operands.front().as_applied(on)); };
-  if (options.engine == chain_engine::csr) return planner().csr("the CSR engine was asked for");
+shared_step<T, B> choose_read_once(const B& on, std::span<const operand<T, B>> operands) {
+  const bool forced = operands.front().options.layout == chain_layout::read_once;
+  shared_step<T, B> result;
+  for (const int count : {3, 2}) {
+    const auto stages = as_sandwich(operands, count);
+    if (!stages) continue;
+    const read_once_offer<T> offer =
+        offer_read_once(on, *stages, forced ? std::nullopt : std::optional(launch_bytes<B>));
+    if (offer.build) {
+      result.planned =
+          std::make_unique<step<T, B>>(step<T, B>{.on = on,
+                                                  .stages = static_cast<std::size_t>(count),
+                                                  .works_in_place = true,
+                                                  .bytes = offer.bytes,
+                                                  .reason = offer.reason});
+      result.planned->parts.push_back({std::nullopt, {}, offer.build()});
+      break;
+    }
+    if (result.refusal.empty()) result.refusal = "; not read once as B M B^T, for " + offer.reason;
+  }
+  return result;
+}
+
+template <scalar T, backend B>
+step<T, B> choose_layout(const B& on, sparse_rows<T> matrix, chain_options options) {
+  matrix_planner<T, B> planner(on, matrix);
+  if (options.engine == chain_engine::csr)
+    return std::move(planner).csr("the CSR engine was asked for");
   if (options.engine == chain_engine::cusparse) {
     if constexpr (std::same_as<B, cpu>) {
       throw backend_unavailable("the cuSPARSE engine needs the gpu back end");
     } else {
-      return planner().plain(plan_cusparse(on, operands.front().as_applied(on)),
-                             "cuSPARSE was asked for");
+      return std::move(planner).plain(plan_cusparse(on, matrix), "cuSPARSE was asked for");
     }
   }
-  return planned_step(on, operands, options.layout);
+  return std::move(planner).in_parts(options.layout);
 }
 
 template <scalar T, backend B>
-using operand_list = std::span<operand<T, B>>;
-#define SKERRY_INSTANTIATE(T, B) \
-  template step<T, B> choose_step(const B&, operand_list<T, B>, chain_options);
-#define SKERRY_INSTANTIATE_FOR_CPU(T) SKERRY_INSTANTIATE(T, cpu)
-SKERRY_FOR_EACH_SCALAR(SKERRY_INSTANTIATE_FOR_CPU)
-#if SKERRY_HAS_CUDA
-#define SKERRY_INSTANTIATE_FOR_GPU(T) SKERRY_INSTANTIATE(T, gpu)
-SKERRY_FOR_EACH_SCALAR(SKERRY_INSTANTIATE_FOR_GPU)
-#endif
+using operand_list = std::span<const operand<T, B>>;
+#define SKERRY_INSTANTIATE(T, B)                                             \
+  template shared_step<T, B> choose_read_once(const B&, operand_list<T, B>); \
+  template step<T, B> choose_layout(const B&, sparse_rows<T>, chain_options);
+SKERRY_FOR_EACH_SCALAR_AND_BACKEND
 
 }  // namespace skerry::detail

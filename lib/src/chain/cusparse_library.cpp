@@ -9,14 +9,14 @@ namespace {
 
 void* require(void* found) {
   if (found != nullptr) return found;
-  throw backend_unavailable(std::string("cuSPARSE cannot be loaded: ") + dlerror());
+  throw backend_unavailable(std::string("cuSPARSE cannot be loaded: ") + dlerror() +
+                            "; install " SKERRY_CUSPARSE_PACKAGE);
 }
 
 cusparse_library load() {
   const std::string name = "libcusparse.so." + std::to_string(CUSPARSE_VER_MAJOR);
   void* handle = dlopen(name.c_str(), RTLD_NOW);
-  // The toolkit that built this program is often outside the loader's path.
-  if (handle == nullptr) handle = dlopen((SKERRY_CUDA_LIBRARY_DIR "/" + name).c_str(), RTLD_NOW);
+  if (handle == nullptr) handle = dlopen((SKERRY_CUSPARSE_FOLDER "/" + name).c_str(), RTLD_NOW);
   require(handle);
 
   cusparse_library library;

@@ -42,6 +42,47 @@ bool is_canonical(const B& on, row_pattern matrix, const array<index_t, B>& rows
                       });
 }
 
+#ifndef __CUDACC__
+// Each thread counts the columns of its share of the entries, and then deals them out.
+template <backend B>
+derived_pattern<B> transposed_pattern(const B& on, row_pattern matrix) {
+  const std::int64_t columns = matrix.columns;
+  const std::int64_t shares =
+      std::clamp<std::int64_t>(matrix.entries / std::max(columns, items_per_task), 1, on.threads());
+  const std::int64_t per_share = std::max<std::int64_t>(divide_up(matrix.entries, shares), 1);
+  auto places = zeros<source_t>(on, shares * columns);
+  for_each_range(on, matrix.entries, per_share, [&](std::int64_t first, std::int64_t last) {
+    source_t* own = places.data() + first / per_share * columns;
+    for (std::int64_t i = first; i < last; ++i) ++own[matrix.indices[i]];
+  });
+  auto offsets = sums_before(on, columns, [&](std::int64_t column) {
+    source_t count = 0;
+    for (std::int64_t i = column; i < std::ssize(places); i += columns) {
+      count += std::exchange(places[i], count);
+    }
+    return count;
+  });
+  for_each(on, columns, [&](std::int64_t column) {
+    for (std::int64_t i = column; i < std::ssize(places); i += columns) {
+      places[i] += static_cast<source_t>(offsets[column]);
+    }
+  });
+  local_array<index_t> indices(on, matrix.entries);
+  local_array<source_t> sources(on, matrix.entries);
+  for_each_range(on, matrix.entries, per_share, [&](std::int64_t first, std::int64_t last) {
+    source_t* own = places.data() + first / per_share * columns;
+    for (std::int64_t row = matrix.row_of(first), i = first; i < last; ++row) {
+      for (const std::int64_t end = std::min(last, matrix.start(row + 1)); i < end; ++i) {
+        const source_t place = own[matrix.indices[i]]++;
+        indices[place] = static_cast<index_t>(row);
+        sources[place] = static_cast<source_t>(i);
+      }
+    }
+  });
+  return {make_pattern(on, matrix.rows, std::move(offsets), std::move(indices)),
+          std::move(sources)};
+}
+#else
 template <backend B>
 derived_pattern<B> transposed_pattern(const B& on, row_pattern matrix) {
   const sorted_keys by_column =
@@ -60,6 +101,7 @@ derived_pattern<B> transposed_pattern(const B& on, row_pattern matrix) {
           tabulate<source_t>(on, matrix.entries,
                              [=] SKERRY_PORTABLE(std::int64_t i) { return origins[i]; })};
 }
+#endif
 
 template <backend B>
 left_rows<B> rows_left(const B& on, row_pattern matrix, const array<std::uint8_t, B>& taken,

@@ -4,6 +4,8 @@
 
 #include <skerry/types.hpp>
 
+#include "backend/scalar.hpp"
+
 namespace skerry::detail {
 
 template <class Number>
@@ -33,10 +35,15 @@ struct output {
       return;
     }
     if (uses_rows) row = rows[row];
-    if (uses_diagonal) sum = sum + diagonal[row] * x[row];
+    store(row, row, sum);
+  }
+
+  // For an item of a block of vectors, which lies at `place` in x and in y.
+  constexpr void store(std::int64_t row, std::int64_t place, Number sum) const {
+    if (uses_diagonal) sum = sum + diagonal[row] * x[place];
     if (uses_alpha) sum = alpha * sum;
-    if (uses_beta) sum = sum + beta * y[row];
-    y[row] = sum;
+    if (uses_beta) sum = sum + beta * y[place];
+    y[place] = sum;
   }
 
   // Stores `sum(row)` for each row from `first` up to `last`, in order.
@@ -47,6 +54,21 @@ struct output {
     } else {
       for (std::int64_t row = first; row < last; ++row) store(row, sum(row));
     }
+  }
+
+  // For a further addend of a sum, once this one has been stored.
+  [[nodiscard]] constexpr output adding() const {
+    output result = *this;
+    result.uses_diagonal = false;
+    result.uses_beta = true;
+    result.beta = real_number<Number>(1);
+    return result;
+  }
+  [[nodiscard]] constexpr output times(Number scale) const {
+    output result = *this;
+    result.alpha = uses_alpha ? alpha * scale : scale;
+    result.uses_alpha = true;
+    return result;
   }
 
   [[nodiscard]] constexpr output for_rows(const index_t* which) const {

@@ -22,6 +22,20 @@ struct row_pattern {
   [[nodiscard]] constexpr std::int64_t length(std::int64_t row) const {
     return start(row + 1) - start(row);
   }
+  // The row that holds an entry.
+  [[nodiscard]] constexpr std::int64_t row_of(std::int64_t entry) const {
+    std::int64_t row = 0;
+    for (std::int64_t leap = std::int64_t{1} << 30; leap > 0; leap /= 2) {
+      if (row + leap < rows && start(row + leap) <= entry) row += leap;
+    }
+    return row;
+  }
+  // The `i`th entry of a fixed sample, in which each is as likely as any other. There are from 1 to
+  // 2^32.
+  [[nodiscard]] constexpr std::int64_t sampled_entry(std::uint64_t i) const {
+    constexpr std::uint64_t golden_ratio = 0x9e3779b97f4a7c15;
+    return static_cast<std::int64_t>(((i + 1) * golden_ratio >> 32) * entries >> 32);
+  }
   // Calls `visitor(offsets)` with those that there are.
   template <class Visitor>
   auto with_offsets(const Visitor& visitor) const {

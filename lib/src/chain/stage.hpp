@@ -1,6 +1,8 @@
 // The interface between the planner and the layouts.
 #pragma once
 
+#include <skerry/chain.hpp>
+
 #include "chain/output.hpp"
 #include "chain/sparse_rows.hpp"
 
@@ -31,7 +33,21 @@ class stage {
 template <scalar T>
 using stage_pointer = std::unique_ptr<stage<T>>;
 
-// What a layout would make of a matrix, judged by its pattern alone.
+// A matrix, ready to multiply blocks of vectors. It keeps no copy of the values.
+template <scalar T>
+class block_stage {
+ public:
+  block_stage() = default;
+  block_stage(const block_stage&) = delete;
+  block_stage& operator=(const block_stage&) = delete;
+  virtual ~block_stage() = default;
+
+  // x and y have `width` columns, and are stored by rows. It allocates only for a greater width
+  // than before.
+  virtual void apply(const number<T>* x, const output<number<T>>& y, int width) = 0;
+};
+
+// What a layout would make of a matrix.
 template <scalar T, backend B>
 struct offer {
   // Nonzero for each row that it takes. Empty when it takes all.
@@ -44,6 +60,10 @@ struct offer {
   std::string reason;
   // To be called at most once.
   std::function<stage_pointer<T>()> build;
+  // How much less than in CSR its reads of x cost, as bytes.
+  std::int64_t saved_reads = 0;
+
+  [[nodiscard]] std::int64_t cost() const { return bytes - saved_reads; }
 };
 
 // Whether a layout takes only the rows that it stores in fewer bytes than CSR, or all that it can.
@@ -58,10 +78,18 @@ offer<T, B> offer_tiles(const B& on, sparse_rows<T> matrix, row_coverage wanted)
 template <scalar T, backend B>
 offer<T, B> offer_offset_lists(const B& on, sparse_rows<T> matrix, row_coverage wanted);
 
-// It stores no fewer bytes than CSR, and pays where a few columns are in much use. It takes all
-// rows or none.
+// It takes all rows or none.
 template <scalar T, backend B>
-offer<T, B> offer_power_law(const B& on, sparse_rows<T> matrix, row_coverage wanted);
+offer<T, B> offer_row_dictionary(const B& on, sparse_rows<T> matrix, row_coverage wanted);
+
+// The entry stream that is `wanted`, or the cheapest, for all rows. It makes no offer, at little
+// cost, where none could store fewer than `bytes_to_beat`.
+template <scalar T, backend B>
+offer<T, B> offer_stream(const B& on, sparse_rows<T> matrix, chain_layout wanted,
+                         std::int64_t bytes_to_beat = INT64_MAX);
+
+template <scalar T, backend B>
+std::unique_ptr<block_stage<T>> plan_blocks(const B& on, sparse_rows<T> matrix);
 
 // CSR as it is, cut into shares of equal work, however long the rows are.
 template <scalar T, backend B>

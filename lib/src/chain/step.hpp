@@ -10,27 +10,6 @@
 
 namespace skerry::detail {
 
-// A stage as it was given. Its transpose is made only if something needs it as CSR.
-template <scalar T, backend B>
-struct operand {
-  sparse_rows<T> given;
-  bool transposed = false;
-  std::optional<derived_matrix<T, B>> transpose = {};
-
-  [[nodiscard]] index_t rows() const { return transposed ? given.columns : given.rows; }
-  [[nodiscard]] index_t columns() const { return transposed ? given.rows : given.columns; }
-
-  [[nodiscard]] bool same_as(const operand& other) const {
-    return given == other.given && transposed == other.transposed;
-  }
-
-  sparse_rows<T> as_applied(const B& on) {
-    if (!transposed) return given;
-    if (!transpose) transpose.emplace(on, transposed_pattern<B>(on, given), given.values);
-    return transpose->borrow();
-  }
-};
-
 // Some rows of a step, in one layout.
 template <scalar T, backend B>
 struct step_part {
@@ -42,6 +21,7 @@ struct step_part {
 
 template <scalar T, backend B>
 struct step {
+  B on;
   // How many of the chain's stages it stands for.
   std::size_t stages = 1;
   std::vector<step_part<T, B>> parts = {};
@@ -54,7 +34,7 @@ struct step {
   }
 
   // Returns whether its layouts still hold.
-  bool refresh(const B& on) {
+  bool refresh() {
     for (auto& part : parts) {
       if (part.matrix) part.matrix->refresh(on);
       if (!part.product->refresh()) return false;
@@ -69,9 +49,21 @@ struct step {
   }
 };
 
-// The step that begins with the first of `operands`, whose shapes fit. Every choice of layout is
-// made here. Waits.
-template <scalar T, backend B>
-step<T, B> choose_step(const B& on, std::span<operand<T, B>> operands, chain_options options);
+inline void check_transposable(const row_pattern& matrix, const std::string& name) {
+  if (matrix.entries <= most_copied_entries) return;
+  throw input_error(name + " has more than the " + std::to_string(most_copied_entries) +
+                    " entries that a transposed stage may; give it the result of `transpose`");
+}
 
 }  // namespace skerry::detail
+
+// Expands `SKERRY_INSTANTIATE(T, B)` for each scalar on each back end.
+#define SKERRY_INSTANTIATE_FOR_CPU(T) SKERRY_INSTANTIATE(T, cpu)
+#if SKERRY_HAS_CUDA
+#define SKERRY_INSTANTIATE_FOR_GPU(T) SKERRY_INSTANTIATE(T, gpu)
+#else
+#define SKERRY_INSTANTIATE_FOR_GPU(T)
+#endif
+#define SKERRY_FOR_EACH_SCALAR_AND_BACKEND           \
+  SKERRY_FOR_EACH_SCALAR(SKERRY_INSTANTIATE_FOR_CPU) \
+  SKERRY_FOR_EACH_SCALAR(SKERRY_INSTANTIATE_FOR_GPU)

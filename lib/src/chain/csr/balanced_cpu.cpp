@@ -1,5 +1,6 @@
 // The CSR product on the host. Threads take shares, whose size does not depend on how many threads
 // there are, so neither does the result.
+#include "backend/cpu_vectors.hpp"
 #include "chain/csr/merge_path.hpp"
 #include "chain/stage.hpp"
 
@@ -15,6 +16,8 @@ inline Number dot(const Number* values, const index_t* columns, std::int64_t cou
   Number sums[4]{};
   std::int64_t i = 0;
   for (; i + 4 <= count; i += 4) {
+    prefetch_ahead(values + i, 1);
+    prefetch_ahead(columns + i, 1);
     for (int k = 0; k < 4; ++k) sums[k] = sums[k] + values[i + k] * x[columns[i + k]];
   }
   for (; i < count; ++i) sums[0] = sums[0] + values[i] * x[columns[i]];

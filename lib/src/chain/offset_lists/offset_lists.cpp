@@ -1,5 +1,6 @@
 // The `offset-lists` layout. The rows of a stencil or a regular mesh repeat one list of distances
 // from the diagonal, so the list is stored once and a nonzero costs little more than its value.
+#include "chain/sampling.hpp"
 #include "chain/stage.hpp"
 #ifdef __CUDACC__
 #include "chain/offset_lists/multiply_gpu.cuh"
@@ -82,22 +83,28 @@ SKERRY_PORTABLE int steps_of(const row_pattern& matrix, std::int64_t slice, int 
   return not_taken;
 }
 
-// The steps of each slice, or `not_taken`. A sample spares most matrices the walk through all.
+// Whether some rows of a sample are the next row moved by one, which spares most matrices the walk.
+bool has_shifted_rows(const this_backend& on, row_pattern matrix) {
+  const auto is_shifted = [=] SKERRY_PORTABLE(std::int64_t sample) {
+    const std::int64_t entry = matrix.sampled_entry(sample);
+    const std::int64_t row = matrix.row_of(entry);
+    const std::int64_t length = matrix.length(row);
+    const auto shifts = [&](std::int64_t i) {
+      return matrix.indices[i + length] == matrix.indices[i] + 1;
+    };
+    return row + 1 < matrix.rows && matrix.length(row + 1) == length && shifts(entry) &&
+           shifts(matrix.start(row));
+  };
+  return share_of_sample(on, is_shifted) >= 1.0 / 32;
+}
+
+// The steps of each slice, or `not_taken`.
 local_array<int> count_steps(const this_backend& on, row_pattern matrix, int value_bytes,
                              row_coverage wanted) {
-  constexpr std::int64_t samples = 256;
-  constexpr std::int64_t least_found = samples / 16;
-  const std::int64_t slices = divide_up(matrix.rows, rows_per_slice);
-  const auto sample_pays = [=] SKERRY_PORTABLE(std::int64_t i) {
-    return steps_of(matrix, i * slices / samples, value_bytes, wanted) > 0;
-  };
-  if (wanted == row_coverage::where_it_pays &&
-      std::ssize(indices_where<int>(on, samples, sample_pays)) < least_found) {
-    return filled(on, slices, +not_taken);
-  }
-  return tabulate<int>(on, slices, [=] SKERRY_PORTABLE(std::int64_t slice) {
-    return steps_of(matrix, slice, value_bytes, wanted);
-  });
+  return tabulate<int>(on, divide_up(matrix.rows, rows_per_slice),
+                       [=] SKERRY_PORTABLE(std::int64_t slice) {
+                         return steps_of(matrix, slice, value_bytes, wanted);
+                       });
 }
 
 struct slice_pattern {
@@ -229,6 +236,7 @@ slice_survey survey(const this_backend& on, row_pattern matrix, const local_arra
 
 template <scalar T, backend B>
 offer<T, B> offer_offset_lists(const B& on, sparse_rows<T> matrix, row_coverage wanted) {
+  if (wanted == row_coverage::where_it_pays && !has_shifted_rows(on, matrix)) return {};
   const auto steps = std::make_shared<local_array<int>>(count_steps(on, matrix, sizeof(T), wanted));
   auto [taken, rows, entries, bytes] = survey(on, matrix, *steps, sizeof(T));
   return {

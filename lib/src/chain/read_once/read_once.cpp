@@ -2,6 +2,7 @@
 // then by B, and between the two a group of B's columns needs nothing from any other.
 #include "chain/read_once/read_once.hpp"
 
+#include "chain/read_once/addend_sample.hpp"
 #include "chain/read_once/scales.hpp"
 #ifdef __CUDACC__
 #include "chain/read_once/multiply_gpu.cuh"
@@ -131,8 +132,25 @@ class read_once_stage final : public stage<T> {
   stage_pointer<T> gather_;
 };
 
+// What the stages would move apart, but for B itself.
 template <scalar T>
-void count_costs(const sandwich_plan<T>& plan, read_once_offer<T>& offer) {
+std::int64_t other_bytes_apart(const sandwich<T>& stages) {
+  constexpr std::int64_t value_bytes = sizeof(T);
+  const auto& [b, first, middle] = stages;
+  return (2 * value_bytes + sizeof(index_t)) * b.columns + csr_bytes(b.rows, 0, value_bytes) +
+         (middle ? csr_bytes(b.columns, middle->entries, value_bytes) + 2 * value_bytes * b.columns
+                 : 0);
+}
+
+struct read_once_costs {
+  std::int64_t bytes;
+  int launches;
+  // About the least that the stages would move apart.
+  std::int64_t bytes_apart;
+};
+
+template <scalar T>
+read_once_costs count_costs(const sandwich_plan<T>& plan) {
   constexpr std::int64_t value_bytes = sizeof(T);
   const auto& [b, first, middle] = plan.stages;
   const addend_pattern& addends = plan.addends;
@@ -147,24 +165,29 @@ void count_costs(const sandwich_plan<T>& plan, read_once_offer<T>& offer) {
   const std::int64_t slots = std::ssize(addends.gathering.indices);
   const std::int64_t vectors = 2 * value_bytes * b.rows;
 
-  offer.bytes = (dealt.tiles + std::ssize(dealt.pieces) * tiles_per_task) * tile_bytes +
-                items * factors * value_bytes + vectors + 2 * value_bytes * (b.rows - gathered) +
-                2 * csr_bytes(gathered, slots, value_bytes);
-  offer.launches = 1 + (dealt.pieces.empty() ? 0 : 2) + (gathered == 0 ? 0 : 1);
-  offer.bytes_apart =
-      2 * std::min(dealt.tiles * tile_bytes, csr_bytes(0, b.entries, value_bytes)) + vectors +
-      (2 * value_bytes + sizeof(index_t)) * b.columns + csr_bytes(b.rows, 0, value_bytes) +
-      (middle ? csr_bytes(b.columns, middle->entries, value_bytes) + 2 * value_bytes * b.columns
-              : 0);
+  return {(dealt.tiles + std::ssize(dealt.pieces) * tiles_per_task) * tile_bytes +
+              items * factors * value_bytes + vectors + 2 * value_bytes * (b.rows - gathered) +
+              2 * csr_bytes(gathered, slots, value_bytes),
+          1 + (dealt.pieces.empty() ? 0 : 2) + (gathered == 0 ? 0 : 1),
+          2 * std::min(dealt.tiles * tile_bytes, csr_bytes(0, b.entries, value_bytes)) + vectors +
+              other_bytes_apart(plan.stages)};
 }
 
 }  // namespace
 
 template <scalar T, backend B>
-read_once_offer<T> offer_read_once(const B& on, const sandwich<T>& stages) {
+read_once_offer<T> offer_read_once(const B& on, const sandwich<T>& stages,
+                                   std::optional<std::int64_t> launch_bytes) {
+  constexpr const char* too_costly = "summing its addends would cost more than that saves";
   const auto refusal = [](const char* reason) { return read_once_offer<T>{nullptr, reason}; };
   const auto& [b, first, middle] = stages;
   if (b.rows >= static_cast<index_t>(row_bits)) return refusal("B has too many rows");
+  const int count = middle ? 3 : 2;
+  const addend_sample sample(on, b);
+  if (launch_bytes &&
+      sample.least_excess(sizeof(T)) >= other_bytes_apart(stages) + (count - 1) * *launch_bytes) {
+    return refusal(too_costly);
+  }
   const auto rows = entry_rows<B>(on, b);
   if (!is_canonical<B>(on, b, rows)) return refusal("the rows of B are not sorted without repeats");
 
@@ -183,16 +206,21 @@ read_once_offer<T> offer_read_once(const B& on, const sandwich<T>& stages) {
   const auto plan = std::make_shared<sandwich_plan<T>>(
       sandwich_plan<T>{stages, std::move(scales), std::move(*columns), std::move(addends),
                        middle && !first && is_diagonal(on, *middle)});
-  read_once_offer<T> offer{
-      [=] { return std::make_unique<read_once_stage<T>>(on, std::move(*plan)); },
-      first ? "the first matrix is a diagonal times the transpose of the last"
-            : "the first matrix is the transpose of the last"};
-  count_costs(*plan, offer);
-  return offer;
+  const read_once_costs costs = count_costs(*plan);
+  const std::int64_t scattering = sample.scattering_bytes(plan->columns.shape.height);
+  if (launch_bytes &&
+      costs.bytes + scattering + (costs.launches - count) * *launch_bytes >= costs.bytes_apart) {
+    return refusal(too_costly);
+  }
+  return {[=] { return std::make_unique<read_once_stage<T>>(on, std::move(*plan)); },
+          first ? "the first matrix is a diagonal times the transpose of the last"
+                : "the first matrix is the transpose of the last",
+          costs.bytes};
 }
 
-#define SKERRY_INSTANTIATE(T) \
-  template read_once_offer<T> offer_read_once(const this_backend&, const sandwich<T>&);
+#define SKERRY_INSTANTIATE(T)                                                          \
+  template read_once_offer<T> offer_read_once(const this_backend&, const sandwich<T>&, \
+                                              std::optional<std::int64_t>);
 SKERRY_FOR_EACH_SCALAR(SKERRY_INSTANTIATE)
 
 }  // namespace skerry::detail

@@ -17,19 +17,18 @@ struct sandwich {
 
 template <scalar T>
 struct read_once_offer {
-  // Null unless the stages have that form.
+  // Null unless the stages have that form, and it pays.
   std::function<stage_pointer<T>()> build;
   std::string reason;
-  // What a product would move, with x and y, and the kernels that it would take.
+  // What a product would move, with x and y.
   std::int64_t bytes = 0;
-  int launches = 0;
-  // About the least that the stages would move apart.
-  std::int64_t bytes_apart = 0;
 };
 
-// The shapes fit, and no matrix has more than `most_copied_entries`. The stage that is built may be
-// given one array as x and y. Waits.
+// The shapes fit, and no matrix has more than `most_copied_entries`. Starting a kernel costs
+// `launch_bytes`; with none, the offer need not pay. The stage that is built may be given one array
+// as x and y. Waits.
 template <scalar T, backend B>
-read_once_offer<T> offer_read_once(const B& on, const sandwich<T>& stages);
+read_once_offer<T> offer_read_once(const B& on, const sandwich<T>& stages,
+                                   std::optional<std::int64_t> launch_bytes);
 
 }  // namespace skerry::detail

@@ -7,8 +7,22 @@
 namespace skerry::detail {
 inline namespace SKERRY_COMPILER {
 
+// What a multiprocessor can hold, where that is 2,048 threads.
+#if __CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900 || __CUDA_ARCH__ == 1000
+inline constexpr int most_tile_blocks = 16;
+#else
+inline constexpr int most_tile_blocks = 8;
+#endif
+
+// A 3 x 3 tile has too few bytes in flight, and needs few enough registers, to gain from all the
+// warps that a multiprocessor holds.
+template <class Shape>
+inline constexpr bool is_light = std::same_as<Shape, fixed_shape<3, 1, 3>>;
+
 template <class Shape, class Number>
-__global__ void __launch_bounds__(tile_block_size, resident_tile_blocks<Number>(8))
+__global__ void __launch_bounds__(tile_block_size,
+                                  resident_tile_blocks<Number>(is_light<Shape> ? most_tile_blocks
+                                                                               : 8))
     multiply_tasks(tiled<Number> matrix, group_row_table table, const Number* __restrict__ x,
                    output<Number> y) {
   constexpr int height = Shape::height;
@@ -17,6 +31,13 @@ __global__ void __launch_bounds__(tile_block_size, resident_tile_blocks<Number>(
   const tile_task task = matrix.tasks[number];
   const int items = __popc(task.heads()) * height;
 
+  // Asked for now, so that the stores do not wait for it.
+  const auto row_of = [&](int item) {
+    return task.is_piece == 0 && item < items
+               ? table.at(task.first_group + item / height, item % height, height)
+               : 0;
+  };
+  const index_t first_row = is_light<Shape> ? row_of(lane_in_warp()) : 0;
   auto& shared = group_sums<height, Number>::of_this_warp();
   if (lane_in_warp() < task.tiles) {
     held_tile<Shape, Number, no_run> tile;
@@ -31,7 +52,7 @@ __global__ void __launch_bounds__(tile_block_size, resident_tile_blocks<Number>(
     if (task.is_piece != 0) {
       matrix.piece_sums[std::int64_t{task.heads_or_piece} * height + item] = shared.sum(item);
     } else {
-      const index_t row = table.at(task.first_group + item / height, item % height, height);
+      const index_t row = is_light<Shape> && item < warp_size ? first_row : row_of(item);
       y.store(row, shared.sum(item));
     }
   }

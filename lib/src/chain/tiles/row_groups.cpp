@@ -1,5 +1,7 @@
 #include "chain/tiles/row_groups.hpp"
 
+#include "chain/sampling.hpp"
+
 namespace skerry::detail {
 inline namespace SKERRY_COMPILER {
 namespace {
@@ -125,6 +127,28 @@ fitting best_fitting(const this_backend& on, const local_array<row_class>& all, 
 
 }  // namespace
 
+bool may_have_tiles(const this_backend& on, row_pattern matrix) {
+  constexpr double least_share = 1.0 / 32;
+  const auto has_runs = [=] SKERRY_PORTABLE(std::int64_t sample) {
+    constexpr unsigned longer_runs = ~3U;
+    const std::int64_t row = matrix.row_of(matrix.sampled_entry(sample));
+    return (run_lengths_of(matrix, row) & longer_runs) != 0;
+  };
+  if (share_of_sample(on, has_runs) >= least_share) return true;
+
+  // Rows with one pattern may be anywhere, so each sets the bit of its hash.
+  const std::int64_t words = 4 * std::int64_t{matrix.rows};
+  auto seen_array = zeros<std::uint32_t>(on, words);
+  std::uint32_t* seen = seen_array.data();
+  const std::int64_t twins = sum_of(on, matrix.rows, [=] SKERRY_PORTABLE(std::int64_t row) {
+    if (matrix.length(row) < 2) return false;
+    const std::uint64_t hash = hash_row(matrix, row);
+    const std::uint32_t bit = 1U << hash % word_bits;
+    return (relaxed_atomics::fetch_or(seen + ((hash >> 32) * matrix.rows >> 30), bit) & bit) != 0;
+  });
+  return static_cast<double>(twins) >= least_share * matrix.rows;
+}
+
 row_groups group_rows(const this_backend& on, row_pattern matrix, int value_bytes,
                       row_coverage wanted) {
   const row_classes found = classify(on, matrix);
@@ -167,17 +191,19 @@ local_array<std::uint8_t> find_even_pages(const this_backend& on, const row_grou
   const int height = groups.shape.height;
   const std::int64_t count = std::ssize(groups.rows) / height;
   const group_row_table table{groups.rows.data(), nullptr};
-  return tabulate<std::uint8_t>(
-      on, divide_up(count, per_page), [=] SKERRY_PORTABLE(std::int64_t page) {
-        if ((page + 1) * per_page > count) return false;
-        for (std::int64_t group = page * per_page; group < (page + 1) * per_page; ++group) {
-          for (int row = 0; row < height; ++row) {
-            const index_t expected = table.extrapolate(static_cast<index_t>(group), row, height);
-            if (table.rows[group * height + row] != expected) return false;
-          }
-        }
-        return true;
-      });
+  auto page_array = tabulate<std::uint32_t>(
+      on, divide_up(count, per_page),
+      [=] SKERRY_PORTABLE(std::int64_t page) { return (page + 1) * per_page <= count; });
+  std::uint32_t* is_even = page_array.data();
+  for_each(on, count / per_page * per_page, [=] SKERRY_PORTABLE(std::int64_t group) {
+    for (int row = 0; row < height; ++row) {
+      const index_t expected = table.extrapolate(static_cast<index_t>(group), row, height);
+      if (table.rows[group * height + row] != expected)
+        relaxed_atomics::store(is_even + group / per_page, 0U);
+    }
+  });
+  return tabulate<std::uint8_t>(on, std::ssize(page_array),
+                                [=] SKERRY_PORTABLE(std::int64_t page) { return is_even[page]; });
 }
 
 }  // namespace SKERRY_COMPILER

@@ -22,6 +22,10 @@ struct row_groups {
   std::int64_t bytes;
 };
 
+// False where few rows have runs of columns or share their pattern. It costs far less than
+// `group_rows`. Waits.
+bool may_have_tiles(const this_backend& on, row_pattern matrix);
+
 row_groups group_rows(const this_backend& on, row_pattern matrix, int value_bytes,
                       row_coverage wanted);
 

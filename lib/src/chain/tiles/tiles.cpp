@@ -83,6 +83,7 @@ std::string what_tiles_share(tile_shape shape) {
 
 template <scalar T, backend B>
 offer<T, B> offer_tiles(const B& on, sparse_rows<T> matrix, row_coverage wanted) {
+  if (wanted == row_coverage::where_it_pays && !may_have_tiles(on, matrix)) return {};
   const auto groups = std::make_shared<row_groups>(group_rows(on, matrix, sizeof(T), wanted));
   return {.taken = mark_rows(on, matrix.rows, groups->rows),
           .rows = std::ssize(groups->rows),
