@@ -86,6 +86,7 @@ class uniform_graph {
 };
 
 // Each vertex has a slot for the edge to its right, then one for the edge below it.
+template <bool HasOneWayStreets>
 class grid_graph {
  public:
   static constexpr bool has_gaps = true;
@@ -100,7 +101,9 @@ class grid_graph {
     const bool rightward = slot % 2 == 0;
     const std::int64_t neighbour = vertex + (rightward ? 1 : width_);
     const bool inside = rightward ? neighbour % width_ != 0 : neighbour < width_ * width_;
-    if (!inside || !draws_.chance(slot, grid_kept_fraction)) return std::nullopt;
+    if (!inside || (!HasOneWayStreets && !draws_.chance(slot, grid_kept_fraction)))
+      return std::nullopt;
+    if (HasOneWayStreets && draws_.below(slot, 2) == 0) return make_edge(neighbour, vertex);
     return make_edge(vertex, neighbour);
   }
 
@@ -200,7 +203,8 @@ template <class Visitor>
 std::int64_t visit_family(const spec& shape, std::uint64_t seed, const Visitor& visit) {
   if (shape.kind == family::rmat) return visit(rmat_graph(shape, seed));
   if (shape.kind == family::uniform) return visit(uniform_graph(shape, seed));
-  if (shape.kind == family::grid) return visit(grid_graph(shape, seed));
+  if (shape.kind == family::grid) return visit(grid_graph<false>(shape, seed));
+  if (shape.kind == family::streets) return visit(grid_graph<true>(shape, seed));
   if (shape.kind == family::path) return visit(shuffled<path_graph>(shape, seed));
   return visit(shuffled<cluster_graph>(shape, seed));
 }

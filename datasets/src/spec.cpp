@@ -27,6 +27,7 @@ constexpr auto rules = std::to_array<family_rule>({
     {family::rmat, "rmat", 'S', 1, 30},
     {family::uniform, "uniform", 'S', 1, 30},
     {family::grid, "grid", 'W', 1, 46'340},
+    {family::streets, "streets", 'W', 1, 46'340},
     {family::path, "path", 'S', 1, 30},
     {family::clusters, "clusters", 'S', 1, 30},
     {family::stencil, "stencil", 'W', 1, 430},
@@ -125,7 +126,7 @@ spec parse(std::string_view text, bool graphs_only) {
 bool spec::is_graph() const { return kind != family::stencil && !is_contacts(kind); }
 
 std::int64_t spec::vertices() const {
-  if (kind == family::grid) return size * size;
+  if (kind == family::grid || kind == family::streets) return size * size;
   if (kind == family::stencil) return size * size * size;
   return is_graph() ? std::int64_t{1} << size : size;
 }
@@ -139,6 +140,8 @@ std::int64_t spec::approximate_entries() const {
       return edges_per_vertex * vertices();
     case family::grid:
       return scale(2 * size * (size - 1), grid_kept_fraction);
+    case family::streets:
+      return 2 * size * (size - 1);
     case family::path:
       return vertices() - 1;
     case family::clusters:

@@ -1,6 +1,9 @@
-// The forest under the seeded scheduler. Two races are planted beside it, to show that the trials
-// that it passes would have found one.
+// The lock-free steps under the seeded scheduler. Races are planted beside them, to show that the
+// trials that they pass would have found one.
 #include "components/forest.hpp"
+#include "components/shapes.hpp"
+#include "components/strong/bypass.hpp"
+#include "components/strong/depth_first.hpp"
 #include "oracles/boost_components.hpp"
 #include "support/fibers.hpp"
 
@@ -15,6 +18,7 @@ namespace {
 
 constexpr int union_trials = 1000;
 constexpr int flatten_trials = 200;
+constexpr int strong_trials = 300;
 constexpr int fibers = 4;
 
 // Hooks a root by a load and then a store.
@@ -32,6 +36,19 @@ struct unconditional_minimum : yielding_atomics {
     const vertex_t found = load(word);
     store(word, value);
     return found;
+  }
+};
+
+// Changes a word by a load and then a store.
+struct torn_updates : yielding_atomics {
+  template <class T>
+  static T exchange(T* word, T value) {
+    const T found = load(word);
+    store(word, value);
+    return found;
+  }
+  static std::uint32_t fetch_or(std::uint32_t* word, std::uint32_t value) {
+    return exchange(word, load(word) | value);
   }
 };
 
@@ -79,6 +96,24 @@ bool unites_correctly(int seed) {
   return parents == oracles::boost_components({vertices, edges});
 }
 
+// Whether the edges whose hooks say that they joined two trees are a spanning forest.
+template <class Atomics>
+bool spans_correctly(int seed) {
+  const labelled_graph graph = small_random_graph(seed);
+  std::vector<vertex_t> parents(graph.vertices);
+  std::iota(parents.begin(), parents.end(), 0);
+  const auto roots = std::inner_product(parents.begin(), parents.end(), graph.labels.begin(), 0,
+                                        std::plus(), std::equal_to());
+  const detail::forest<Atomics> trees{parents.data()};
+  std::vector<edge> tree;
+  share_among_fibers(parents, static_cast<int>(graph.edges.size()), seed, [&](int i) {
+    const edge ends = graph.edges[i];
+    if (trees.hook(trees.find(ends.source), trees.find(ends.target)) >= 0) tree.push_back(ends);
+  });
+  return std::ssize(tree) == graph.vertices - roots &&
+         oracles::boost_components({graph.vertices, tree}) == graph.labels;
+}
+
 // Whether one deep path, its vertices taken in a random order, ends with every label 0.
 template <class Atomics>
 bool flattens_correctly(int seed) {
@@ -93,6 +128,50 @@ bool flattens_correctly(int seed) {
   return parents == std::vector<vertex_t>(vertices, 0);
 }
 
+// Whether each vertex is left with its only successor, or with none or many.
+template <class Atomics>
+bool notes_correctly(int seed) {
+  using detail::sole_neighbours;
+  const labelled_graph graph = small_random_graph(seed);
+  std::vector<vertex_t> expected(graph.vertices, sole_neighbours::none);
+  std::vector<vertex_t> noted = expected;
+  for (const auto [source, target] : graph.edges) {
+    vertex_t& sole = expected[source];
+    sole = sole == sole_neighbours::none || sole == target ? target : sole_neighbours::many;
+  }
+  share_among_fibers(noted, static_cast<int>(graph.edges.size()), seed, [&](int i) {
+    detail::note_neighbour<Atomics>(&noted[graph.edges[i].source], graph.edges[i].target);
+  });
+  return noted == expected;
+}
+
+// Whether vertices that share a word all keep both of their marks.
+template <class Atomics>
+bool marks_correctly(int seed) {
+  std::uint32_t word = 0;
+  run_fibers(fibers, seed, [&](int fiber) {
+    for (vertex_t vertex = fiber / 2; vertex < 16; vertex += 2) {
+      detail::vertex_marks<Atomics>{&word}.add_if_new(vertex, 1U << fiber % 2);
+    }
+  });
+  return word == UINT32_MAX;
+}
+
+// Whether a search of lists that were made side by side gives Boost.Graph's strong components.
+template <class Atomics>
+bool enlists_correctly(int seed) {
+  const labelled_graph graph = small_random_graph(seed);
+  std::vector<detail::edge_link> siblings(graph.edges.size());
+  std::vector<detail::search_node> nodes(graph.vertices);
+  const detail::depth_first search{graph.edges.data(), siblings.data(), nodes.data()};
+  run_fibers(fibers, seed, [&](int fiber) {
+    for (int i = fiber; i < std::ssize(siblings); i += fibers) search.enlist<Atomics>(i);
+  });
+  for (vertex_t vertex = 0; vertex < graph.vertices; ++vertex) search.search_from(vertex);
+  return std::ranges::equal(nodes, oracles::boost_strong_components(graph.borrow()), {},
+                            &detail::search_node::link);
+}
+
 int failures(bool (*trial)(int), int trials) {
   int count = 0;
   for (int seed = 0; seed < trials; ++seed) count += trial(seed) ? 0 : 1;
@@ -103,6 +182,11 @@ TEST(race_test, no_interleaving_loses_a_union) {
   EXPECT_EQ(failures(unites_correctly<yielding_atomics>, union_trials), 0);
 }
 
+TEST(race_test, the_hooks_that_succeed_are_a_spanning_forest) {
+  EXPECT_EQ(failures(spans_correctly<stale_loads>, strong_trials), 0);
+  EXPECT_GT(failures(spans_correctly<torn_compare_exchange>, strong_trials), 2);
+}
+
 TEST(race_test, no_interleaving_spoils_a_label) {
   EXPECT_EQ(failures(flattens_correctly<yielding_atomics>, flatten_trials), 0);
 }
@@ -110,6 +194,19 @@ TEST(race_test, no_interleaving_spoils_a_label) {
 TEST(race_test, stale_loads_do_no_harm) {
   EXPECT_EQ(failures(unites_correctly<stale_loads>, union_trials), 0);
   EXPECT_EQ(failures(flattens_correctly<stale_loads>, flatten_trials), 0);
+}
+
+TEST(race_test, no_interleaving_loses_a_neighbour_a_mark_or_an_edge) {
+  EXPECT_EQ(failures(notes_correctly<yielding_atomics>, strong_trials), 0);
+  EXPECT_EQ(failures(notes_correctly<stale_loads>, strong_trials), 0);
+  EXPECT_EQ(failures(marks_correctly<yielding_atomics>, strong_trials), 0);
+  EXPECT_EQ(failures(enlists_correctly<yielding_atomics>, strong_trials), 0);
+}
+
+TEST(race_test, planted_races_in_the_steps_of_strong_components_are_caught) {
+  EXPECT_GT(failures(notes_correctly<torn_compare_exchange>, strong_trials), 2);
+  EXPECT_GT(failures(marks_correctly<torn_updates>, strong_trials), 2);
+  EXPECT_GT(failures(enlists_correctly<torn_updates>, strong_trials), 2);
 }
 
 TEST(race_test, a_planted_race_in_hooking_is_caught) {

@@ -41,6 +41,7 @@ std::vector<labelled_graph> make_shapes(int scale) {
   shapes.push_back(generated("rmat", scale - 1));
   shapes.push_back(generated("uniform", scale - 1));
   shapes.push_back(generated("grid", 1 << (scale / 2)));
+  shapes.push_back(generated("streets", 1 << (scale / 2)));
   shapes.push_back(generated("path", scale));
   shapes.push_back(generated("clusters", scale));
   shapes.push_back(made("rising path", n, n - 1, [](int i) { return edge{i, i + 1}; }));
@@ -72,6 +73,17 @@ std::vector<labelled_graph> make_shapes(int scale) {
 }
 
 }  // namespace
+
+labelled_graph small_random_graph(unsigned seed) {
+  std::mt19937 random(seed);
+  const auto below = [&](vertex_t limit) { return static_cast<vertex_t>(random() % limit); };
+  const vertex_t n = 1 + below(60);
+  const vertex_t reach = seed % 2 == 0 ? n : 5;
+  return made("seed " + std::to_string(seed), n, below(3 * n), [&](int) {
+    const vertex_t source = below(n);
+    return edge{source, (source + 2 * n - 2 + below(reach)) % n};
+  });
+}
 
 const std::vector<labelled_graph>& graph_shapes(int scale) {
   static std::map<int, std::vector<labelled_graph>> made_so_far;

@@ -20,4 +20,7 @@ struct labelled_graph {
 // Graphs of about 2^scale vertices each. They are made once.
 const std::vector<labelled_graph>& graph_shapes(int scale);
 
+// Up to 60 vertices, with from no edges to three for each, among which are loops and repeats.
+labelled_graph small_random_graph(unsigned seed);
+
 }  // namespace skerry::test

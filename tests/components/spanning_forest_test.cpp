@@ -21,8 +21,8 @@ template <class B>
 using spanning_forest_test = backend_test<B>;
 TYPED_TEST_SUITE(spanning_forest_test, backends, backend_names);
 
-constexpr int small_scale = 10;
-constexpr int large_scale = 16;
+constexpr int small_forest = 10;
+constexpr int large_forest = 16;
 
 // Few values, so that most tie.
 std::vector<double> tied_weights(std::size_t count) {
@@ -64,10 +64,10 @@ void expect_forests(const B& on, int scale) {
   }
 }
 
-TYPED_TEST(spanning_forest_test, is_kruskals) { expect_forests(this->on(), small_scale); }
+TYPED_TEST(spanning_forest_test, is_kruskals) { expect_forests(this->on(), small_forest); }
 
 TYPED_TEST(spanning_forest_test, is_kruskals_on_large_graphs) {
-  expect_forests(this->on(), large_scale);
+  expect_forests(this->on(), large_forest);
 }
 
 // A walk in a forest that repeats no vertex is the only path between its ends.
@@ -87,7 +87,7 @@ void expect_path_in(const std::vector<std::int64_t>& forest, const labelled_grap
 TYPED_TEST(spanning_forest_test, a_path_lies_in_it_and_exists_within_a_component_alone) {
   const auto& on = this->on();
   std::mt19937_64 random(1);
-  for (const auto& shape : graph_shapes(small_scale)) {
+  for (const auto& shape : graph_shapes(small_forest)) {
     if (shape.vertices == 0) continue;
     const auto weights = tied_weights(shape.edges.size());
     const auto forest = kruskal(shape, weights);
@@ -118,7 +118,7 @@ TYPED_TEST_SUITE(largest_component_test, backends, backend_names);
 
 TYPED_TEST(largest_component_test, is_the_first_of_the_most_vertices_and_has_its_edges) {
   const auto& on = this->on();
-  for (const auto& shape : graph_shapes(small_scale)) {
+  for (const auto& shape : graph_shapes(small_forest)) {
     std::map<vertex_t, int> sizes;
     for (const vertex_t label : shape.labels) ++sizes[label];
     const auto labels = to_backend(on, shape.labels);

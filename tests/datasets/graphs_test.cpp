@@ -54,8 +54,8 @@ double fraction(const std::vector<edge>& edges, const Predicate& holds) {
 
 using every_graph = testing::TestWithParam<const char*>;
 INSTANTIATE_TEST_SUITE_P(families, every_graph,
-                         testing::Values("rmat:13", "uniform:12", "grid:200", "path:16",
-                                         "clusters:16"));
+                         testing::Values("rmat:13", "uniform:12", "grid:200", "streets:200",
+                                         "path:16", "clusters:16"));
 
 TEST_P(every_graph, depends_on_the_seed_and_not_on_the_thread_count) {
   EXPECT_EQ(edges_of(GetParam(), 1), edges_of(GetParam(), 5));
@@ -107,6 +107,21 @@ TEST(grid, joins_neighbours_in_natural_order) {
     ASSERT_LT(target, 200 * 200);
     ASSERT_TRUE(target == source + 200 || (target == source + 1 && target % 200 != 0));
   }
+}
+
+TEST(streets, are_the_whole_grid_with_each_edge_in_either_direction) {
+  const std::vector<edge> edges = edges_of("streets:200");
+  std::set<std::pair<vertex_t, vertex_t>> pairs;
+  for (const auto [source, target] : edges) {
+    const auto [low, high] = std::minmax(source, target);
+    ASSERT_TRUE(high < 200 * 200 && (high == low + 200 || (high == low + 1 && high % 200 != 0)));
+    pairs.emplace(low, high);
+  }
+  EXPECT_EQ(edges.size(), 2 * 200 * 199);
+  EXPECT_EQ(pairs.size(), edges.size());
+  const auto rising =
+      std::ranges::count_if(edges, [](edge each) { return each.source < each.target; });
+  EXPECT_NEAR(double(rising), 200 * 199, 600);
 }
 
 TEST(path, runs_through_every_vertex_at_every_size) {

@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <utility>
 
 namespace skerry::test {
 
@@ -43,6 +44,16 @@ struct yielding_atomics {
     const T found = *word;
     if (value < found) *word = value;
     return found;
+  }
+  template <class T>
+  static T exchange(T* word, T value) {
+    yield_fiber();
+    return std::exchange(*word, value);
+  }
+  template <class T>
+  static T fetch_or(T* word, T value) {
+    yield_fiber();
+    return std::exchange(*word, *word | value);
   }
   template <class T>
   static T fetch_add(T* word, T value) {

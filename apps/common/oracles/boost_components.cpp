@@ -2,6 +2,7 @@
 
 #include <boost/graph/compressed_sparse_row_graph.hpp>
 #include <boost/graph/connected_components.hpp>
+#include <boost/graph/strong_components.hpp>
 #include <boost/iterator/counting_iterator.hpp>
 #include <boost/iterator/transform_iterator.hpp>
 
@@ -17,24 +18,22 @@ using boost_graph =
     boost::compressed_sparse_row_graph<boost::directedS, boost::no_property, boost::no_property,
                                        boost::no_property, std::uint32_t, std::size_t>;
 
-boost_graph both_directions(edge_list_view<cpu> graph) {
+// With one arc for each edge, or two.
+boost_graph with_arcs(edge_list_view<cpu> graph, std::size_t each) {
   const auto arc = [&](std::size_t i) {
-    const auto [source, target] = graph.edges[i / 2];
+    const auto [source, target] = graph.edges[i / each];
     using ends = std::pair<std::uint32_t, std::uint32_t>;
-    return i % 2 == 0 ? ends(source, target) : ends(target, source);
+    return i % each == 0 ? ends(source, target) : ends(target, source);
   };
   const auto arc_at = [&](std::size_t i) {
     return boost::make_transform_iterator(boost::make_counting_iterator(i), std::cref(arc));
   };
-  return {boost::edges_are_unsorted_multi_pass, arc_at(0), arc_at(2 * graph.edges.size()),
+  return {boost::edges_are_unsorted_multi_pass, arc_at(0), arc_at(each * graph.edges.size()),
           static_cast<std::uint32_t>(graph.vertices)};
 }
 
-std::vector<vertex_t> label_components(const boost_graph& graph) {
-  std::vector<vertex_t> labels(num_vertices(graph));
-  const vertex_t components = boost::connected_components(graph, labels.data());
-
-  // Boost numbers the components; name each by its first vertex instead.
+// Boost numbers the components. This names each by its first vertex instead.
+std::vector<vertex_t> by_first_vertices(std::vector<vertex_t> labels, vertex_t components) {
   constexpr vertex_t unseen = -1;
   std::vector<vertex_t> smallest(components, unseen);
   for (vertex_t vertex = 0; vertex < std::ssize(labels); ++vertex) {
@@ -45,16 +44,30 @@ std::vector<vertex_t> label_components(const boost_graph& graph) {
   return labels;
 }
 
+std::vector<vertex_t> label_components(const boost_graph& graph) {
+  std::vector<vertex_t> labels(num_vertices(graph));
+  const vertex_t components = boost::connected_components(graph, labels.data());
+  return by_first_vertices(std::move(labels), components);
+}
+
 }  // namespace
+
+std::vector<vertex_t> boost_strong_components(edge_list_view<cpu> graph) {
+  std::vector<vertex_t> labels(graph.vertices);
+  const vertex_t components = boost::strong_components(
+      with_arcs(graph, 1),
+      boost::make_iterator_property_map(labels.begin(), boost::identity_property_map()));
+  return by_first_vertices(std::move(labels), components);
+}
 
 std::function<std::vector<vertex_t>()> prepare_boost_components(edge_list_view<cpu> graph) {
   // Boost's graph cannot be moved, so it is built in place and shared.
-  const std::shared_ptr<const boost_graph> built(new boost_graph(both_directions(graph)));
+  const std::shared_ptr<const boost_graph> built(new boost_graph(with_arcs(graph, 2)));
   return [built] { return label_components(*built); };
 }
 
 std::vector<vertex_t> boost_components(edge_list_view<cpu> graph) {
-  return label_components(both_directions(graph));
+  return label_components(with_arcs(graph, 2));
 }
 
 }  // namespace skerry::oracles

@@ -24,7 +24,7 @@ class graph_blocks {
 
   [[nodiscard]] vertex_t vertices() const { return static_cast<vertex_t>(spec_.vertices()); }
   [[nodiscard]] std::int64_t blocks() const;
-  /// The edges in all blocks. For `grid` and `clusters` this takes a pass over them.
+  /// The edges in all blocks. For `grid`, `streets` and `clusters` this takes a pass over them.
   [[nodiscard]] std::int64_t count_edges(const cpu& host) const;
   /// The edges in one block.
   [[nodiscard]] std::int64_t count_edges(std::int64_t block) const;

@@ -15,6 +15,8 @@ enum class family : std::uint8_t {
   uniform,
   /// W x W in natural order, with 30% of the edges dropped.
   grid,
+  /// The whole W x W grid, with a random direction for each edge.
+  streets,
   /// One path through 2^S vertices; ids and edges shuffled.
   path,
   /// 2^S vertices in groups of 2 to 10, each a random tree with about 40% more edges; ids and

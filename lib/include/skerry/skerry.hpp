@@ -3,6 +3,7 @@
 
 #include <skerry/array.hpp>
 #include <skerry/backend.hpp>
+#include <skerry/bridges.hpp>
 #include <skerry/chain.hpp>
 #include <skerry/component_builder.hpp>
 #include <skerry/components.hpp>
@@ -14,4 +15,5 @@
 #include <skerry/matrix.hpp>
 #include <skerry/rle.hpp>
 #include <skerry/spanning_forest.hpp>
+#include <skerry/strong_components.hpp>
 #include <skerry/types.hpp>

@@ -11,14 +11,6 @@ namespace skerry {
 namespace detail {
 namespace {
 
-void check_room(vertex_t vertices, std::size_t labels) {
-  check_dimension(vertices, "vertices");
-  if (labels != static_cast<std::size_t>(vertices)) {
-    throw input_error("the graph has " + std::to_string(vertices) +
-                      " vertices, but there is room for " + std::to_string(labels) + " labels");
-  }
-}
-
 // Without symmetry every edge must be read, so the graph is taken as batches of an edge list.
 template <backend B, offset Offset>
 void span_directed_graph(const B& on, view<vertex_t, B> parents, csr_graph_view<B, Offset> graph) {

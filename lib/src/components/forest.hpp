@@ -46,16 +46,17 @@ struct forest {
   SKERRY_PORTABLE void unite(vertex_t a, vertex_t b) const { hook(find(a), find(b)); }
 
   // As `unite`, without looking for roots first: it saves both walks when the larger vertex is
-  // likely to be a root still.
-  SKERRY_PORTABLE void hook(vertex_t a, vertex_t b) const {
+  // likely to be a root still. Returns the root that it gave a parent, or -1 if they were one tree.
+  SKERRY_PORTABLE vertex_t hook(vertex_t a, vertex_t b) const {
     while (a != b) {
       const vertex_t larger = a > b ? a : b;
       const vertex_t smaller = a > b ? b : a;
       const vertex_t found = Atomics::compare_exchange(parents + larger, larger, smaller);
-      if (found == larger || found == smaller) return;
+      if (found == larger || found == smaller) return found == larger ? larger : -1;
       a = find(found);
       b = find(smaller);
     }
+    return -1;
   }
 
   // As `unite`, for sparse graphs taken in falling order of their larger end, where even a vertex

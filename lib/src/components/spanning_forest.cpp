@@ -5,6 +5,7 @@
 #include <skerry/spanning_forest.hpp>
 
 #include "backend/collectives.hpp"
+#include "components/algorithms.hpp"
 #include "components/passes.hpp"
 
 #include <limits>
@@ -132,10 +133,7 @@ array<std::int64_t, B> spanning_forest(const B& on, edge_list_view<B> graph,
                                        std::type_identity_t<view<const double, B>> weights) {
   using namespace detail;
   check_edges(on, graph);
-  if (!weights.empty() && weights.size() != graph.edges.size()) {
-    throw input_error("there are " + std::to_string(weights.size()) + " weights for " +
-                      std::to_string(graph.edges.size()) + " edges");
-  }
+  check_weights(weights.size(), graph.edges.size());
   const std::int64_t count = std::ssize(graph.edges);
   const edge* edges = graph.edges.data();
   auto live = between_trees(on, count,

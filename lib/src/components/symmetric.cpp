@@ -1,7 +1,8 @@
 // A spanning forest of a symmetric CSR graph, by Afforest (Sutton, Ben-Nun and Barak, 2018).
 //
-// Two edges a vertex already link most of a giant component. Its members' other edges need not be
-// read: one that leaves the giant is also stored under its other end, and is united from there.
+// An edge or two for each vertex already link most of a giant component. Its members' other edges
+// need not be read: one that leaves the giant is also stored under its other end, and is united
+// from there.
 #include "components/algorithms.hpp"
 #include "components/giant.hpp"
 #include "components/passes.hpp"
@@ -48,56 +49,69 @@ struct adjacency {
   }
 };
 
-// Hanging each vertex under a smaller neighbour makes a forest with no atomics at all. The second
-// neighbour shares the first one's cache line, so it is set aside in the same pass.
+// Hanging each vertex from `begin` up to `end` under its first neighbour, if that is smaller, makes
+// a forest with no atomics. The vertices before `begin` point at their roots already.
+template <offset Offset>
+void link_first_neighbours(const this_backend& on, forest<> trees, adjacency<Offset> graph,
+                           vertex_t begin, vertex_t end) {
+  for_each_light(on, end - begin, [=] SKERRY_PORTABLE(std::int64_t i) {
+    const auto vertex = static_cast<vertex_t>(begin + i);
+    const auto [first, last] = graph.list(vertex);
+    const vertex_t above = first < last ? std::min(graph.neighbour(vertex, first), vertex) : vertex;
+    trees.parents[vertex] = above < begin ? trees.parents[above] : above;
+  });
+}
+
+// Unites the first two edges of the vertices below `end`, where they stay among those, and leaves
+// them pointing at their roots.
 template <offset Offset>
 void link_two_neighbours(const this_backend& on, view<vertex_t, this_backend> parents,
-                         adjacency<Offset> graph) {
+                         adjacency<Offset> graph, vertex_t end) {
   const forest<> trees{parents.data()};
-  array<vertex_t, this_backend> set_aside(on, parents.size());
-  vertex_t* seconds = set_aside.data();
-  for_each(on, graph.vertices, [=] SKERRY_PORTABLE(std::int64_t i) {
+  for_each(on, end, [=] SKERRY_PORTABLE(std::int64_t i) {
     const auto vertex = static_cast<vertex_t>(i);
     const auto [first, last] = graph.list(vertex);
-    const vertex_t a = first < last ? graph.neighbour(vertex, first) : vertex;
-    const vertex_t b = first + 1 < last ? graph.neighbour(vertex, first + 1) : vertex;
-    const vertex_t smaller = a < b ? a : b;
-    trees.parents[vertex] = smaller < vertex ? smaller : vertex;
-    seconds[vertex] = smaller < vertex ? (a < b ? b : a) : a;
+    for (std::int64_t entry = first; entry < last && entry < first + 2; ++entry) {
+      const vertex_t neighbour = graph.neighbour(vertex, entry);
+      if (neighbour < end && (entry > first || neighbour > vertex)) trees.unite(vertex, neighbour);
+    }
   });
-  for_each(on, graph.vertices, [=] SKERRY_PORTABLE(std::int64_t i) {
-    const auto vertex = static_cast<vertex_t>(i);
-    if (seconds[vertex] != vertex) trees.unite(vertex, seconds[vertex]);
-  });
+  flatten(on, parents.subview(0, end));
 }
 
 constexpr vertex_t no_giant = -1;
 
-// Unites the remaining edges of each vertex that does not hang directly under `giant`. With no
-// giant, both ends of an edge are visited, so the larger alone unites it. The offsets must be
-// sound. Waits.
-template <offset Offset>
+// Unites the remaining edges of each vertex until it is in the tree of `giant`. With no giant, both
+// ends of an edge are visited, so the larger alone unites it. The offsets must be sound. Waits.
+template <bool HasGiant, offset Offset>
 void link_the_rest(const this_backend& on, forest<> trees, adjacency<Offset> graph,
                    vertex_t giant) {
   const auto link = [=] SKERRY_PORTABLE(vertex_t vertex, std::int64_t entry) {
     const vertex_t neighbour = graph.neighbour(vertex, entry);
-    if (giant != no_giant || neighbour < vertex) trees.unite(vertex, neighbour);
+    if (HasGiant) return trees.unite(vertex, neighbour);
+    if (neighbour < vertex) trees.splice(vertex, neighbour);
   };
-  // The second neighbour is linked already if it is the smaller end.
-  const int linked = giant == no_giant ? 2 : 1;
+  const auto is_in_giant = [=] SKERRY_PORTABLE(vertex_t vertex) {
+    return HasGiant && (trees.parent(vertex) == giant || trees.find(vertex) == trees.find(giant));
+  };
   array<piece, this_backend> piece_array(on, graph.entries / piece_length);
   auto piece_count = zeros<counter>(on, 1);
   piece* pieces = piece_array.data();
   counter* used = piece_count.data();
-  for_each_light(on, graph.vertices, [=] SKERRY_PORTABLE(std::int64_t i) {
+  const auto body = [=] SKERRY_PORTABLE(std::int64_t i) {
     const auto vertex = static_cast<vertex_t>(i);
-    if (trees.parent(vertex) == giant) return;
+    if (is_in_giant(vertex)) return;
     auto [first, last] = graph.list(vertex);
-    for (first += linked; last - first >= piece_length; first += piece_length) {
+    if (first < last && graph.neighbours[first] < vertex) ++first;
+    for (; (last - first) % piece_length != 0; ++first) {
+      link(vertex, first);
+      if (is_in_giant(vertex)) return;
+    }
+    for (; first < last; first += piece_length) {
       pieces[relaxed_atomics::fetch_add(used, counter{1})] = {vertex, first};
     }
-    for (; first < last; ++first) link(vertex, first);
-  });
+  };
+  for_each(on, graph.vertices, body);
   const auto count = static_cast<std::int64_t>(read_item(on, used));
   for_each(on, count * piece_length, [=] SKERRY_PORTABLE(std::int64_t i) {
     const piece part = pieces[i / piece_length];
@@ -120,13 +134,28 @@ void span_symmetric_graph(const B& on, view<vertex_t, B> parents, csr_graph_view
   const auto refuse_faults = [&] {
     if (read_item(on, faults.data()) != 0) check_pattern(on, pattern_of(graph));
   };
-  link_two_neighbours(on, parents, lists);
+  const auto find_giant = [&] {
+    const tree_share largest =
+        most_common_tree(on, trees, lists.vertices, lists.neighbours, lists.entries);
+    // Passing over a tree must save more than uniting the other edges from both ends costs.
+    return largest.share > 0.5 ? largest.root : no_giant;
+  };
+  // With few edges for each vertex, finding the giant costs more than passing over it saves.
+  const bool seeks_giant = lists.entries >= 4 * std::int64_t{lists.vertices};
+  // A long sorted list starts with one of the first vertices. Their forest fits the cache, and once
+  // it is flat the other vertices are given their roots at once.
+  const vertex_t head = seeks_giant ? lists.vertices / 8 : 0;
+  link_first_neighbours(on, trees, lists, 0, head);
+  link_two_neighbours(on, parents, lists, head);
+  link_first_neighbours(on, trees, lists, head, lists.vertices);
   refuse_faults();
-  flatten(on, parents);
-  const tree_share largest =
-      most_common_tree(on, trees, lists.vertices, lists.neighbours, lists.entries);
-  // Skipping a tree must save more than uniting the other edges from both ends costs.
-  link_the_rest(on, trees, lists, largest.share > 0.5 ? largest.root : no_giant);
+  vertex_t giant = seeks_giant ? find_giant() : no_giant;
+  if (seeks_giant && giant == no_giant) {
+    link_two_neighbours(on, parents, lists, lists.vertices);
+    giant = find_giant();
+  }
+  giant == no_giant ? link_the_rest<false>(on, trees, lists, giant)
+                    : link_the_rest<true>(on, trees, lists, giant);
   refuse_faults();
 }
 

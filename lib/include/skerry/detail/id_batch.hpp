@@ -67,6 +67,8 @@ struct id_batch {
   std::int64_t first_edge = 0;
   // Whether its pairs are loops that only make their ids vertices, and do not count as edges.
   bool only_vertices = false;
+  // Whether its file says that an edge stands for both directions.
+  bool both_ways = false;
 
   [[nodiscard]] std::size_t edges() const { return values.size() / 2; }
   [[nodiscard]] id_kind kind(std::size_t i) const {
