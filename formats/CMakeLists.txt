@@ -58,7 +58,7 @@ skerry_formats_layer(
   matrices
   BELOW text output
   SOURCES market_entries.cpp market_header.cpp market_line.cpp market_matrix.cpp market_run.cpp
-          matrix_file.cpp npy.cpp number_table.cpp shared_symmetry.cpp symmetry.cpp writers.cpp)
+          matrix_file.cpp npy.cpp npz.cpp number_table.cpp shared_symmetry.cpp symmetry.cpp writers.cpp)
 skerry_formats_layer(
   numbers
   BELOW tables matrices
@@ -74,7 +74,7 @@ skerry_formats_layer(
   LINK skerry_streaming
   SOURCES column_names.cpp data_file.cpp declared.cpp dialect.cpp dimacs.cpp doubts.cpp edge_list.cpp
           edge_scanner.cpp ends.cpp graph_format.cpp later_files.cpp market_graph.cpp metis.cpp neighbour_lists.cpp
-          npy_graph.cpp other_ends.cpp plain_run.cpp read_edges.cpp stated_counts.cpp weights.cpp write_edges.cpp)
+          npy_graph.cpp npz_graph.cpp other_ends.cpp plain_run.cpp read_edges.cpp stated_counts.cpp weights.cpp write_edges.cpp)
 skerry_formats_layer(
   labels
   BELOW edges

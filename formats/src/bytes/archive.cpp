@@ -1,4 +1,5 @@
 #include "bytes/decoders.hpp"
+#include "bytes/signatures.hpp"
 #include "strings/tokens.hpp"
 
 #include <skerry/error.hpp>
@@ -18,7 +19,7 @@
 namespace skerry::detail {
 namespace {
 
-constexpr std::size_t packed_block_bytes = std::size_t{64} << 10;
+constexpr std::size_t supplied_block_bytes = std::size_t{64} << 10;
 constexpr std::size_t most_members_listed = 12;
 
 // libarchive spells a member's name in the thread's locale, and has none for a name that it cannot.
@@ -97,7 +98,7 @@ class libarchive_source : public byte_source {
   static la_ssize_t supply(archive* /*reader*/, void* context, const void** block) {
     auto& self = *static_cast<libarchive_source*>(context);
     try {
-      const std::string_view bytes = self.packed_.peek(packed_block_bytes);
+      const std::string_view bytes = self.packed_.peek(supplied_block_bytes);
       self.packed_.skip(bytes.size());
       self.supplied_ += std::ssize(bytes);
       *block = bytes.data();
@@ -159,6 +160,7 @@ class member_source final : public libarchive_source {
   std::string choose_member() {
     while (const auto member = next_listed()) {
       role_ = role_of(*member);
+      has_arrays_ = starts_sparse_matrix(*member);
       if (role_ != member_role::companion) return *member;
     }
     refuse_choice();
@@ -166,12 +168,24 @@ class member_source final : public libarchive_source {
 
   std::size_t read_some(std::span<char> into) override {
     const std::size_t count = libarchive_source::read_some(into);
-    if (count > 0) return count;
+    if (count > 0 || has_arrays_) return count;
     bool rival = false;
-    while (const auto member = next_listed()) rival = rival || role_of(*member) >= role_;
+    while (const auto member = next_listed()) {
+      if (starts_sparse_matrix(*member))
+        fail(
+            "it has the arrays of a sparse matrix, but not in SciPy's order; save the matrix with "
+            "scipy.sparse.save_npz");
+      rival = rival || role_of(*member) >= role_;
+    }
     if (rival) refuse_choice();
     finish_outer_layers();
     return 0;
+  }
+
+  std::optional<std::string> next_array() override {
+    auto member = next_member();
+    if (!member) finish_outer_layers();
+    return member;
   }
 
  private:
@@ -193,6 +207,7 @@ class member_source final : public libarchive_source {
   }
 
   member_role role_ = member_role::companion;
+  bool has_arrays_ = false;
   std::size_t members_ = 0;
   std::string listing_;
 };

@@ -1,6 +1,7 @@
 #include "bytes/byte_stream.hpp"
 
 #include <algorithm>
+#include <limits>
 #include <utility>
 
 namespace skerry::detail {
@@ -54,6 +55,13 @@ std::size_t byte_stream::fill(std::span<char> into, std::size_t least) {
     }
   }
   return filled;
+}
+
+std::optional<std::string> byte_stream::next_array() {
+  discard(std::numeric_limits<std::size_t>::max());
+  auto path = source_->next_array();
+  ended_ = !path;
+  return path;
 }
 
 }  // namespace skerry::detail

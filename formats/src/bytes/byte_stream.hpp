@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <exception>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -15,6 +16,8 @@ class byte_source {
   virtual ~byte_source() = default;
   // Writes at least one byte to the front of `into`, or none at the end, and returns the count.
   virtual std::size_t read_some(std::span<char> into) = 0;
+  // An archive of several arrays ends after each. This moves on to the next, and returns its path.
+  virtual std::optional<std::string> next_array() { return std::nullopt; }
 };
 
 // Once its source has thrown, every read that needs more of it throws the same.
@@ -30,6 +33,8 @@ class byte_stream {
   std::size_t read(std::span<char> into);
   // Drops up to `bytes` bytes, so that a decoder checks them.
   void discard(std::size_t bytes);
+  // See `byte_source`. The rest of this array is dropped.
+  std::optional<std::string> next_array();
   // How many bytes have left the source but not this stream.
   [[nodiscard]] std::size_t held() const { return held_.size() - start_; }
 

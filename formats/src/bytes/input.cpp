@@ -47,6 +47,7 @@ input::input(const std::string& path, const std::string& name, const read_option
   while (peek(utf8_mark.size()) == utf8_mark) skip(utf8_mark.size());
   const std::string_view head = peek(signature_bytes);
   kind_ = kind_of_content(head);
+  if (is_npz_ && !is_npy()) fail(0, "the .npz file is damaged: its first member is no array");
   if (is_typed() && options != nullptr) return;
   if (is_typed()) kind_ = content_kind::text;
   // A write that failed at its start must not pass for a part with no rows.
@@ -83,6 +84,7 @@ void input::unpack(const std::string& packing) {
   content_ = byte_stream(is_one_of(packing, {"tar", "zip"})
                              ? open_archive(std::move(content_), name(), packing, content_name_)
                              : open_compressed(std::move(content_), name(), packing));
+  is_npz_ = is_one_of(packing, {"tar", "zip"}) && starts_sparse_matrix(content_name_);
 #else
   fail(0, fmt::format("this is {} data, and Skerry was built without libarchive; unpack it first",
                       packing));

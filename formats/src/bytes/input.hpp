@@ -31,6 +31,8 @@ class input {
   [[nodiscard]] const std::string& content_name() const { return content_name_; }
   [[nodiscard]] content_kind kind() const { return kind_; }
   [[nodiscard]] bool is_npy() const { return kind_ == content_kind::npy; }
+  // Whether it is the first of the arrays of a SciPy sparse matrix. It then `is_npy` too.
+  [[nodiscard]] bool is_npz() const { return is_npz_; }
   [[nodiscard]] bool is_typed() const { return kind_ >= content_kind::json_lines; }
   [[nodiscard]] bool has_lines() const { return kind_ <= content_kind::json_lines && !is_npy(); }
   // Set if it is `in_memory`.
@@ -42,6 +44,8 @@ class input {
   std::string_view peek(std::size_t bytes) { return content_.peek(bytes); }
   void skip(std::size_t bytes) { content_.skip(bytes); }
   std::size_t read(std::span<char> into) { return content_.read(into); }
+
+  std::optional<std::string> next_array() { return content_.next_array(); }
 
   [[nodiscard]] input_file& file() { return file_; }
   // Where the unread content starts in `file()`, if it lies there unpacked and can be read at any
@@ -74,6 +78,7 @@ class input {
   int layers_ = 0;
   content_kind kind_ = content_kind::in_memory;
   bool has_utf8_mark_ = false;
+  bool is_npz_ = false;
 };
 
 // Returns `read()`, which reads `content`, and puts the blame for a fault where it belongs.

@@ -117,6 +117,11 @@ std::string packing_of(std::string_view head) {
   return is_workbook(head) ? "" : std::string(match(packings, head));
 }
 
+bool starts_sparse_matrix(std::string_view member) {
+  return is_one_of(member, {"indices.npy", "indptr.npy", "offsets.npy", "row.npy", "col.npy",
+                            "coords.npy", "format.npy", "shape.npy"});
+}
+
 content_kind kind_of_content(std::string_view head) {
   if (head.starts_with(npy_signature)) return content_kind::npy;
   if (head.starts_with(parquet_signature)) return content_kind::parquet;

@@ -16,6 +16,9 @@ inline constexpr std::string_view utf8_mark = "\xEF\xBB\xBF";
 // "gzip", "zstd", "xz", "bzip2", "tar", "zip", or empty. A workbook does not count as a zip.
 std::string packing_of(std::string_view head);
 
+// Whether an archive whose first member has this path is a SciPy `.npz` file.
+bool starts_sparse_matrix(std::string_view member);
+
 // Throws `input_error`, naming what the content is, unless it may be text data or is `.npy`.
 void refuse_foreign_content(std::string_view head, const std::string& file);
 

@@ -8,7 +8,7 @@ namespace skerry::detail {
 namespace {
 
 constexpr std::int64_t piece_bytes = std::int64_t{1} << 20;
-constexpr std::int64_t block_bytes = 32 * piece_bytes;
+constexpr std::int64_t stored_block_bytes = 32 * piece_bytes;
 
 std::size_t read_in_order(input_file& file, std::span<char> into) {
   std::size_t filled = 0;
@@ -33,7 +33,7 @@ void stream_stored_bytes(const std::string& path, const read_options& options,
                          const std::function<void(std::span<const std::uint8_t>)>& consume) {
   const cpu host(options.threads);
   input_file file(path);
-  array<std::uint8_t, cpu> block(host, block_bytes);
+  array<std::uint8_t, cpu> block(host, stored_block_bytes);
   const std::span room(reinterpret_cast<char*>(block.data()), block.size());
   std::uint64_t offset = file.position();
   const bool is_long = file.size() > offset + piece_bytes;

@@ -110,6 +110,26 @@ void copy_records(const copy_job& job, const spooled_file& file, line_reader& li
   if (&file == job.files.front()) writer.head().settle(summary);
 }
 
+// Each row that keeps a neighbour, without the others.
+kept_text keep_neighbours(std::span<const std::uint8_t> keep,
+                          std::span<const std::string_view> records) {
+  kept_text kept;
+  for (std::size_t i = 0; i < keep.size();) {
+    const std::string_view row = records[2 * i];
+    const std::size_t row_start = kept.text.size();
+    const std::int64_t before = kept.edges;
+    kept.text.append(row.begin(), records[2 * i + 1].begin());
+    for (; i < keep.size() && records[2 * i].begin() == row.begin(); ++i) {
+      if (keep[i] == 0) continue;
+      kept.text += records[2 * i + 1];
+      ++kept.edges;
+    }
+    kept.text.append(records[2 * i - 1].end(), row.end());
+    if (kept.edges == before) kept.text.resize(row_start);
+  }
+  return kept;
+}
+
 }  // namespace
 
 std::int64_t copy_edge_list(const copy_job& job) {
@@ -132,8 +152,8 @@ std::int64_t copy_neighbour_lists(const copy_job& job, graph_format format) {
     });
     stream_neighbour_records(format, lines, job.options, [&](const id_batch& batch, auto records) {
       if (!records.empty())
-        sequence.add(batch.first_edge, std::ssize(records),
-                     [&] { return keep_records(job, batch, records); });
+        sequence.add(batch.first_edge, std::ssize(records) / 2,
+                     [&] { return keep_neighbours(job.choose(batch), records); });
     });
   });
   return edges;

@@ -127,9 +127,9 @@ void check_copyable(std::span<const spooled_file> files, const graph_read_option
                     extensions[static_cast<std::size_t>(forms.front().format)]);
   if (has_extension(output, ".tsv") ? !forms.front().has_tabs
                                     : has_extension(output, ".csv") && !forms.front().has_marks) {
-    throw usage_error(
-        fmt::format("a copy of {} keeps its separator, so it has no {}; end its name in .txt",
-                    forms.front().name, has_extension(output, ".tsv") ? "tabs" : "commas"));
+    throw usage_error(fmt::format(
+        "the lines of {} are copied as they are, and have no {}; end the output's name in .txt",
+        forms.front().name, has_extension(output, ".tsv") ? "tabs" : "commas"));
   }
 }
 

@@ -22,13 +22,20 @@ struct marker_pair {
   std::string_view first;
   std::string_view second;
   marker_kind kind;
+  // Otherwise an edge leads from whichever column comes first.
+  bool gives_direction = true;
+
+  [[nodiscard]] column_pair ends(std::size_t a, std::size_t b) const {
+    return gives_direction || a < b ? column_pair{a, b} : column_pair{b, a};
+  }
 };
 
 constexpr std::array marker_pairs{
     marker_pair{"source src from origin", "target tgt trg dst dest destination to",
                 marker_kind::word},
     marker_pair{"subject", "object", marker_kind::word},
-    marker_pair{"head", "tail", marker_kind::role},
+    // A triple leads from its head, and an arc to it.
+    marker_pair{"head", "tail", marker_kind::role, false},
     marker_pair{"left ltable", "right rtable", marker_kind::role},
     marker_pair{"parent", "child", marker_kind::role},
     marker_pair{"sender", "receiver recipient", marker_kind::role},
@@ -179,16 +186,16 @@ std::vector<named_ends> all_pairs(const name_list& names,
   std::vector<name_list> words(names.size());
   std::ranges::transform(names, words.begin(), words_of);
   std::vector<named_ends> pairs;
-  for (const auto& [first_markers, second_markers, kind] : marker_pairs) {
-    const auto seconds = columns_with(words, second_markers);
-    for (const marked_column& first : columns_with(words, first_markers)) {
+  for (const marker_pair& markers : marker_pairs) {
+    const auto seconds = columns_with(words, markers.second);
+    for (const marked_column& first : columns_with(words, markers.first)) {
       for (const marked_column& second : seconds) {
         const bool is_taken =
             takes_stem != nullptr && first.stem == second.stem && takes_stem(first.stem);
         const auto found = takes_stem != nullptr
                                ? (is_taken ? std::optional(naming::bare) : std::nullopt)
-                               : naming_of(first, second, kind);
-        if (found) pairs.push_back({{first.column, second.column}, *found});
+                               : naming_of(first, second, markers.kind);
+        if (found) pairs.push_back({markers.ends(first.column, second.column), *found});
       }
     }
   }

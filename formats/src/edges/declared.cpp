@@ -35,6 +35,22 @@ void check_allowed(const id_range& declared, const std::optional<id_range>& allo
   }
 }
 
+declared_ids declare_matrix(id_range rows, id_range columns, const std::optional<id_range>& allowed,
+                            const input& content, std::int64_t line) {
+  const auto refuse = [&](const std::string& why) {
+    content.fail(line, fmt::format("the matrix is {} x {}, {}", rows.count, columns.count, why));
+  };
+  if (rows.count != columns.count) {
+    if (allowed) refuse("so its graph is bipartite and cannot have one range of vertices");
+    if (rows.count > max_dimension - columns.count) {
+      refuse("so its bipartite graph has more vertices than the limit of 2^31 - 1");
+    }
+    return {.plain = {}, .left = rows, .right = columns};
+  }
+  check_allowed(rows, allowed, content, line);
+  return {.plain = rows, .left = {}, .right = {}};
+}
+
 declared_ids with_sides(const declared_ids& declared, bool sided) {
   if (sided)
     return declared.plain.count > 0 ? declared_ids{{}, declared.plain, declared.plain} : declared;

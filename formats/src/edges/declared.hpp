@@ -31,6 +31,11 @@ id_range declare_vertices(std::int64_t count, const input& content, std::int64_t
 void check_allowed(const id_range& declared, const std::optional<id_range>& allowed,
                    const input& content, std::int64_t line);
 
+// The vertices of a matrix, which has two sides unless it is square. It fails if they are past the
+// limit, or are not all allowed.
+declared_ids declare_matrix(id_range rows, id_range columns, const std::optional<id_range>& allowed,
+                            const input& content, std::int64_t line);
+
 // The same vertices with two sides, or with none.
 declared_ids with_sides(const declared_ids& declared, bool sided);
 

@@ -94,8 +94,13 @@ class dimacs_parser final : public chunk_parser {
   std::int64_t first_edge_ = 0;
 };
 
-// Whether the first edge has a number after its ends.
-bool lists_weights(line_reader& lines) {
+struct edge_form {
+  bool is_arc = false;
+  // Whether it has a number after its ends.
+  bool has_weight = false;
+};
+
+edge_form form_of_first_edge(line_reader& lines) {
   constexpr std::size_t head_bytes = std::size_t{64} << 10;
   for (std::string_view rest = lines.content().peek(head_bytes); !rest.empty();) {
     std::string_view line = take_line(rest);
@@ -103,9 +108,9 @@ bool lists_weights(line_reader& lines) {
     if (!is_digits(first) && !is_one_of(first, {"a", "e"})) continue;
     if (!is_digits(first)) take_word(line);
     take_word(line);
-    return !take_word(line).empty();
+    return {first == "a", !take_word(line).empty()};
   }
-  return false;
+  return {};
 }
 
 }  // namespace
@@ -136,8 +141,13 @@ problem_line read_problem_line(line_reader& lines) {
 graph_file_summary stream_dimacs(line_reader& lines, const graph_read_options& options,
                                  const batch_consumer& consume) {
   const problem_line problem = read_problem_line(lines);
-  return stream_dimacs_records(lines, problem, options.with_weight_found(lists_weights(lines)),
-                               [&](const id_batch& batch, auto /*records*/) { consume(batch); });
+  const edge_form first = form_of_first_edge(lines);
+  // A flow's arcs may come only after many lines about its vertices.
+  const bool has_arcs =
+      first.is_arc || is_one_of(lower_case(problem.type), {"sp", "max", "min", "asn"});
+  const auto take = going_both_ways(!has_arcs, consume);
+  return stream_dimacs_records(lines, problem, options.with_weight_found(first.has_weight),
+                               [&](const id_batch& batch, auto /*records*/) { take(batch); });
 }
 
 graph_file_summary stream_dimacs_records(line_reader& lines, const problem_line& problem,

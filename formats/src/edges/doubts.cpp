@@ -175,8 +175,9 @@ void check_marks(const edge_sample& sample) {
 
 void check_sections(const edge_sample& sample) {
   const table_layout& table = sample.table;
-  for (const sample_row& row : sample.rows | std::views::drop(1)) {
-    const bool follows_gap = row.line > (&row)[-1].last_line + 1;
+  for (std::size_t i = 1; i < sample.rows.size(); ++i) {
+    const sample_row& row = sample.rows[i];
+    const bool follows_gap = row.line > sample.rows[i - 1].last_line + 1;
     if (!follows_gap || names_of(row) == table.written_names ||
         recognise_edge_header(names_of(row), {}) != recognition::sure)
       continue;

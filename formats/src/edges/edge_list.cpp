@@ -152,8 +152,9 @@ graph_file_summary stream_edge_list(line_reader& lines, const graph_read_options
   if (has_header) lines.next();
   std::optional<dialect> own;
   const dialect& form = lent != nullptr ? *lent : own.emplace(infer_dialect(lines, options));
-  const auto take = [&](const id_batch& batch, auto /*records*/) { consume(batch); };
-  return stream_body(lines, form, options, take, route_for(form, options, consume), false);
+  const auto pass = going_both_ways(form.stated.undirected, consume);
+  const auto take = [&](const id_batch& batch, auto /*records*/) { pass(batch); };
+  return stream_body(lines, form, options, take, route_for(form, options, pass), false);
 }
 
 graph_file_summary stream_edge_records(line_reader& lines, const dialect& form,

@@ -14,24 +14,6 @@
 namespace skerry::detail {
 namespace {
 
-declared_ids declared_by(const input& content, const market_header& header,
-                         const std::optional<id_range>& allowed) {
-  const auto refuse = [&](const std::string& why) {
-    content.fail(header.size_line,
-                 fmt::format("the matrix is {} x {}, {}", header.rows, header.columns, why));
-  };
-  if (header.rows != header.columns) {
-    if (allowed) refuse("so its graph is bipartite and cannot have one range of vertices");
-    if (header.rows > max_dimension - header.columns) {
-      refuse("so its bipartite graph has more vertices than the limit of 2^31 - 1");
-    }
-    return {.plain = {}, .left = {1, header.rows}, .right = {1, header.columns}};
-  }
-  const id_range vertices{1, header.rows};
-  check_allowed(vertices, allowed, content, header.size_line);
-  return {.plain = vertices, .left = {}, .right = {}};
-}
-
 line_form form_of(const market_header& header, bool weighted) {
   using enum line_form::rest;
   const auto values = header.field == market_field::pattern   ? nothing
@@ -132,11 +114,13 @@ graph_file_summary stream_market_graph(line_reader& lines, const graph_read_opti
   if (options.weight) check_weights(header, *options.weight, content);
   graph_file_summary summary;
   summary.rules.sided = header.rows != header.columns;
-  summary.declared = declared_by(content, header, options.allowed_ids);
+  summary.declared = declare_matrix({1, header.rows}, {1, header.columns}, options.allowed_ids,
+                                    content, header.size_line);
+  const auto take = going_both_ways(header.symmetry != market_symmetry::general, consume);
   if (options.weight) {
-    stream_edges<double>(lines, header, options, consume, summary);
+    stream_edges<double>(lines, header, options, take, summary);
   } else {
-    stream_edges<std::complex<double>>(lines, header, options, consume, summary);
+    stream_edges<std::complex<double>>(lines, header, options, take, summary);
   }
   return summary;
 }

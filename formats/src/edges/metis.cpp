@@ -96,7 +96,8 @@ class metis_parser final : public chunk_parser {
                  .kinds = {},
                  .text = {},
                  .weights = {weights_.data(), weighted_ ? kept / 2 : 0},
-                 .first_edge = first_edge_});
+                 .first_edge = first_edge_,
+                 .both_ways = true});
   }
 
  private:

@@ -48,13 +48,20 @@ class neighbour_scanner final : public id_scanner {
       const std::optional<held_id> neighbour = read_cell(column);
       if (neighbour && !vertex) add_pair(*neighbour, *neighbour);
       if (!neighbour || !vertex) continue;
-      // All the edges of a row are in one component, so the first stands for the row in a copy.
-      records_.push_back(edges_.count == before ? with_line_end(text())
-                                                : text().substr(text().size()));
+      const char* const first = edges_.count == before ? end_of(scan_.first_neighbour - 1)
+                                                       : std::to_address(records_.back().end());
+      records_.insert(records_.end(), {with_line_end(text()), {first, end_of(column)}});
       edges_.push(*vertex);
       edges_.push(*neighbour);
     }
     if (vertex && edges_.count == before) add_pair(*vertex, *vertex);
+  }
+
+  [[nodiscard]] const char* end_of(std::size_t column) const {
+    const field& cell = row().fields[column];
+    const char* const end = std::to_address(cell.text.end());
+    return cell.quoted && !cell.malformed ? std::find(end, std::to_address(text().end()), '"') + 1
+                                          : end;
   }
 
   std::optional<held_id> read_cell(std::size_t column) {

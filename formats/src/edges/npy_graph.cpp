@@ -7,29 +7,12 @@
 
 #include <fmt/core.h>
 
-#include <array>
 #include <atomic>
-#include <charconv>
 #include <cmath>
 #include <exception>
 #include <limits>
 
 namespace skerry::detail {
-namespace {
-
-// A float stands for the decimal that it prints as, so that 0.7 passes a threshold of 0.7.
-template <class Number>
-double as_weight(Number number) {
-  auto weight = static_cast<double>(number);
-  if constexpr (std::same_as<Number, float>) {
-    std::array<char, 2 * std::numeric_limits<float>::max_digits10> text{};
-    std::from_chars(text.data(), std::to_chars(text.data(), text.data() + text.size(), number).ptr,
-                    weight);
-  }
-  return weight;
-}
-
-}  // namespace
 
 npy_graph::npy_graph(input& content, const graph_read_options& options)
     : content_(content), options_(options), header_(read_npy_header(content)) {
@@ -78,12 +61,13 @@ void npy_graph::read(const std::function<void(const npy_rows&)>& take) const {
   });
 }
 
-void npy_graph::send(const npy_rows& rows, const batch_consumer& consume) const {
-  std::vector<std::exception_ptr> failures(rows.count / items_per_task + 1);
-  for_each_range(cpu(options_.threads), rows.count, items_per_task,
+void send_in_batches(const read_options& options, std::int64_t count,
+                     const std::function<void(std::int64_t, std::int64_t)>& send) {
+  std::vector<std::exception_ptr> failures(count / items_per_task + 1);
+  for_each_range(cpu(options.threads), count, items_per_task,
                  [&](std::int64_t first, std::int64_t last) {
                    try {
-                     send_batch(rows, first, last, consume);
+                     send(first, last);
                    } catch (...) {
                      failures[first / items_per_task] = std::current_exception();
                    }
@@ -91,6 +75,12 @@ void npy_graph::send(const npy_rows& rows, const batch_consumer& consume) const 
   for (const std::exception_ptr& failure : failures) {
     if (failure) std::rethrow_exception(failure);
   }
+}
+
+void npy_graph::send(const npy_rows& rows, const batch_consumer& consume) const {
+  send_in_batches(options_, rows.count, [&](std::int64_t first, std::int64_t last) {
+    send_batch(rows, first, last, consume);
+  });
 }
 
 void npy_graph::send_batch(const npy_rows& rows, std::int64_t first, std::int64_t last,
@@ -141,6 +131,7 @@ std::uint64_t npy_graph::checked_id(Number id, std::int64_t edge) const {
 graph_file_summary stream_npy_graph(line_reader& lines, const graph_read_options& options,
                                     const batch_consumer& consume) {
   input& content = lines.content();
+  if (content.is_npz()) return stream_npz_graph(content, options, consume);
   const npy_graph graph(content, options);
   std::atomic<std::int64_t> missing = 0;
   graph.read([&](const npy_rows& rows) {

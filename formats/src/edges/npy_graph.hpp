@@ -8,12 +8,32 @@
 
 #include <skerry/formats/detail/graph_stream.hpp>
 
+#include <array>
+#include <charconv>
 #include <cstdint>
 #include <functional>
+#include <limits>
 #include <span>
 #include <vector>
 
 namespace skerry::detail {
+
+// A float stands for the decimal that it prints as, so that 0.7 passes a threshold of 0.7.
+template <class Number>
+double as_weight(Number number) {
+  auto weight = static_cast<double>(number);
+  if constexpr (std::same_as<Number, float>) {
+    std::array<char, 2 * std::numeric_limits<float>::max_digits10> text{};
+    std::from_chars(text.data(), std::to_chars(text.data(), text.data() + text.size(), number).ptr,
+                    weight);
+  }
+  return weight;
+}
+
+// Calls `send(first, last)` for ranges of `count` edges, on several threads. Of their exceptions,
+// that of the earliest range is thrown.
+void send_in_batches(const read_options& options, std::int64_t count,
+                     const std::function<void(std::int64_t, std::int64_t)>& send);
 
 // Consecutive rows, in this machine's byte order. Row i is item `i * stride` of each column.
 struct npy_rows {
@@ -44,6 +64,10 @@ class npy_graph {
   const graph_read_options& options_;
   npy_header header_;
 };
+
+// A SciPy matrix is a graph as a Matrix Market file is, but its vertices are numbered from 0.
+graph_file_summary stream_npz_graph(input& content, const graph_read_options& given,
+                                    const batch_consumer& consume);
 
 graph_file_summary stream_npy_graph(line_reader& lines, const graph_read_options& options,
                                     const batch_consumer& consume);

@@ -4,6 +4,7 @@
 #include "text/numbers.hpp"
 
 #include <ranges>
+#include <set>
 
 namespace skerry::detail {
 namespace {
@@ -93,6 +94,10 @@ class comparison {
     if (sample_.third >= sample_.width) return;
     if (has_split_names())
       sample_.ask("each id may be two words", "Pass --columns 1+2,3+4", "each is one");
+    if (is_split_name(0) || is_split_name(1)) {
+      sample_.ask("two of these words may be one id",
+                  "Save the file with a tab or a comma between the ids", "each is an id");
+    }
     if (numbers_the_rows())
       sample_.ask(fmt::format("column {} seems to number the rows", first + 1),
                   likeliest(true).value_or(column_pair{second, sample_.third}));
@@ -197,6 +202,21 @@ class comparison {
     };
     return sample_.table.separator == blanks && sample_.table.names.empty() &&
            columns_.size() > 3 && share_words(0) && share_words(1);
+  }
+
+  // Such as `Ann Lee E1`, where the words of this column and the next keep coming together.
+  [[nodiscard]] bool is_split_name(std::size_t column) const {
+    const auto has_words = [](const profile& each) { return each.holds == profile::words; };
+    if (sample_.table.separator != blanks || !sample_.table.names.empty() || sample_.width != 3 ||
+        !std::ranges::all_of(columns_, has_words) ||
+        count_shared(first().cells, second().cells) > 0)
+      return false;
+    std::set<std::array<std::string_view, 2>> pairs;
+    for (const sample_row& row : sample_.rows)
+      pairs.insert({row[column].text, row[column + 1].text});
+    const std::size_t fewer =
+        std::min(columns_[column].cells.size(), columns_[column + 1].cells.size());
+    return 2 * pairs.size() <= rows_ && 2 * fewer > pairs.size();
   }
 
   [[nodiscard]] bool has_key_name() const {

@@ -28,8 +28,8 @@ graph_file_summary stream_edge_records(line_reader& lines, const dialect& form,
                                        const graph_read_options& options,
                                        const record_consumer& consume);
 
-// For SIF and adjacency lists. The first edge of a row has the row's text, and the others have
-// none.
+// For SIF and adjacency lists. An edge has two records: its whole row, and the part of that which
+// names its neighbour, with the separator before it.
 graph_file_summary stream_neighbour_records(graph_format format, line_reader& lines,
                                             const graph_read_options& options,
                                             const record_consumer& consume);

@@ -94,7 +94,10 @@ stated_counts read_stated_counts(std::span<const numbered_line> comments) {
     if (text.front() == '%' && is_one_of(words[0], {"sym", "asym", "bip"})) {
       stated.konect = true;
       stated.bipartite = words[0] == "bip";
+      stated.undirected = words[0] == "sym";
     }
+    if (words[0] == "undirected" && words.size() > 1 && is_one_of(words[1], {"graph", "graph:"}))
+      stated.undirected = true;
     if (text.front() == '%' && words.size() == 3 && !stated.size) {
       stated.size = read_size_line(words, line);
     }

@@ -27,6 +27,8 @@ struct size_line {
 struct stated_counts {
   bool konect = false;
   bool bipartite = false;
+  // By KONECT's `% sym` or SNAP's `# Undirected graph`.
+  bool undirected = false;
   std::optional<size_line> size;
   // From SNAP's `# Nodes: 5 Edges: 7`.
   std::optional<std::int64_t> vertices;

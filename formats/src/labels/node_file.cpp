@@ -6,10 +6,12 @@
 
 #include <fmt/core.h>
 
+#include <set>
+
 namespace skerry::detail {
 namespace {
 
-constexpr std::size_t row_tally = first_own_tally;
+constexpr std::size_t node_tally = first_own_tally;
 constexpr const char* header_advice =
     "If line 1 is a header, name its column of ids 'id'; if it is not, put such a header above it";
 
@@ -32,6 +34,23 @@ recognition recognise(const name_list& names, row_span /*below*/) {
   return is_known || named_ids(names) ? recognition::sure : recognition::none;
 }
 
+// Whether a column is named as a counter, while a later one has a different whole number in each
+// row.
+bool may_number_rows(const table_layout& table, std::size_t column) {
+  if (table.rows.empty() || column >= table.names.size() ||
+      !is_one_of(lower_case(table.names[column]), {"row", "rownum", "row_num", "row_number",
+                                                   "index", "idx", "line", "seq", "no", "n", "#"}))
+    return false;
+  while (++column < std::min(table.width, most_columns)) {
+    std::set<std::string_view> numbers;
+    for (const sample_row& row : table.rows) {
+      if (is_digits(row[column].text)) numbers.insert(row[column].text);
+    }
+    if (numbers.size() == table.rows.size()) return true;
+  }
+  return false;
+}
+
 // The column that is named for ids, or else the first. Of the two, one that has numbers just where
 // the graph's ids do is preferred.
 std::size_t choose_column(const table_layout& table, const id_rules& rules, const input& content) {
@@ -50,6 +69,10 @@ std::size_t choose_column(const table_layout& table, const id_rules& rules, cons
       is_digits(table.rows[0][1].text) && table.rows[0][1].text.size() > 2) {
     table.ask(content, table.rows[0].line, "column 1 may number the rows",
               "Put a header above them that names the column of ids 'id'");
+  }
+  if (may_number_rows(table, named)) {
+    table.ask(content, table.rows[0].line, fmt::format("column {} may number the rows", named + 1),
+              "Pass --id with the column of ids");
   }
   if (table.rows.empty() || table.width == 1 || (table.typed && named_ids(table.names)) ||
       rules.text_ids || rules.sided || rules.scoped || (!rules.has_numbers && !rules.has_words))
@@ -87,7 +110,7 @@ class node_scanner final : public id_scanner {
                 "such as crm:17");
     }
     add_pair(id, id);
-    tallies()[row_tally].note(text());
+    tallies()[node_tally].note(text());
   }
 
   id_rules rules_;
@@ -162,7 +185,7 @@ node_file open_nodes(const std::shared_ptr<opened_file>& file, const record_colu
                [&] { return std::make_unique<node_scanner>(scan, rules, place, consume); });
     });
     judge_spellings(scan, options);
-    return scan.tallies[row_tally].count;
+    return scan.tallies[node_tally].count;
   };
   return nodes;
 }

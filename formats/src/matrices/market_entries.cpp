@@ -241,5 +241,6 @@ std::int64_t stream_entries(line_reader& lines, const market_header& header,
   template std::int64_t stream_entries(line_reader&, const market_header&, const read_options&, \
                                        const entry_sink<T>&);
 SKERRY_FOR_EACH_SCALAR(SKERRY_INSTANTIATE)
+#undef SKERRY_INSTANTIATE
 
 }  // namespace skerry::detail

@@ -156,5 +156,6 @@ coo_matrix<T, cpu> read_market_matrix(line_reader& lines, const market_header& h
   template coo_matrix<T, cpu> read_market_matrix(line_reader&, const market_header&, \
                                                  const read_options&);
 SKERRY_FOR_EACH_SCALAR(SKERRY_INSTANTIATE)
+#undef SKERRY_INSTANTIATE
 
 }  // namespace skerry::detail

@@ -1,7 +1,7 @@
 #include <skerry/formats/detail/matrix_files.hpp>
 
 #include "matrices/market_matrix.hpp"
-#include "matrices/npy.hpp"
+#include "matrices/npz.hpp"
 #include "matrices/number_table.hpp"
 #include "matrices/values.hpp"
 #include "text/opened_file.hpp"
@@ -47,7 +47,9 @@ struct matrix_file::state {
       : options(std::move(given)), file(std::move(opened)) {}
 
   void read_header(plain_text plain) {
-    if (content.is_npy()) {
+    if (content.is_npz()) {
+      npy = npz.emplace(content, options).values();
+    } else if (content.is_npy()) {
       npy = read_npy_header(content);
       if (npy->rows > max_dimension || npy->columns > max_dimension) {
         content.fail(0, fmt::format("the array is {} x {}, past the limit of 2^31 - 1", npy->rows,
@@ -70,6 +72,7 @@ struct matrix_file::state {
     }
     return with_decompression_check(content, [&] {
       if (market) return from_sparse(read_market_matrix<T>(lines, *market, options));
+      if (npz) return from_sparse(npz->read<T>());
       return from_dense(npy ? read_npy_matrix<T>(content, *npy, options)
                             : read_number_table<T>(lines, options));
     });
@@ -80,7 +83,9 @@ struct matrix_file::state {
   input& content = file->content;
   line_reader& lines = file->lines;
   std::optional<market_header> market;
+  // Of an array, or of the values of a sparse matrix.
   std::optional<npy_header> npy;
+  std::optional<npz_matrix> npz;
 };
 
 matrix_file::matrix_file(const std::string& path, read_options options, plain_text plain)
@@ -101,14 +106,15 @@ matrix_kind matrix_file::kind() const {
   if (const auto& market = state_->market) {
     return {market->is_array, name_of(market->field), name_of(market->symmetry)};
   }
-  if (!state_->npy || state_->npy->kind == 'f') return {};
-  return {.field = is_complex() ? "complex" : "integer"};
+  if (!state_->npy || state_->npy->kind == 'f') return {.is_dense = !state_->npz};
+  return {.is_dense = !state_->npz, .field = is_complex() ? "complex" : "integer"};
 }
 
 bool matrix_file::is_complex() const { return state_->is_complex(); }
 
 std::optional<matrix_shape> matrix_file::shape() const {
   if (const auto& market = state_->market) return matrix_shape{market->rows, market->columns};
+  if (const auto& npz = state_->npz) return npz->shape();
   if (const auto& npy = state_->npy) {
     return matrix_shape{static_cast<index_t>(npy->rows), static_cast<index_t>(npy->columns)};
   }
@@ -163,5 +169,6 @@ dense_matrix<T> read_dense(const std::string& path, const read_options& options)
   template coo_matrix<T, cpu> read_matrix(const std::string&, const read_options&); \
   template dense_matrix<T> read_dense(const std::string&, const read_options&);
 SKERRY_FOR_EACH_SCALAR(SKERRY_INSTANTIATE)
+#undef SKERRY_INSTANTIATE
 
 }  // namespace skerry

@@ -77,7 +77,7 @@ void read_type(const input& content, std::string_view text, npy_header& header) 
 }
 
 void read_shape(const input& content, std::string_view text, npy_header& header) {
-  std::vector<std::int64_t> sides;
+  std::vector<std::int64_t>& sides = header.sides;
   for (std::string_view rest = enclosed(content, text, '(', ')'); !rest.empty();) {
     std::string_view side = rest.substr(0, rest.find(','));
     rest.remove_prefix(std::min(rest.size(), side.size() + 1));
@@ -86,19 +86,31 @@ void read_shape(const input& content, std::string_view text, npy_header& header)
     if (!count) refuse_header(content);
     sides.push_back(*count);
   }
-  if (sides.empty() || sides.size() > 2) {
+  if (sides.empty() || sides.size() > (content.is_npz() ? 3 : 2)) {
     content.fail(0, fmt::format("the array has {} dimensions, not one or two", sides.size()));
   }
-  header.rows = sides.front();
-  header.columns = sides.size() == 2 ? sides.back() : 1;
-  const auto most_items =
+  auto most_items =
       std::numeric_limits<std::int64_t>::max() / static_cast<std::int64_t>(header.item_bytes());
-  if (header.columns > 0 && header.rows > most_items / header.columns) refuse_header(content);
+  for (const std::int64_t side : sides) {
+    if (side > most_items) refuse_header(content);
+    most_items /= std::max<std::int64_t>(side, 1);
+  }
+  header.rows = sides.front();
+  for (const std::int64_t side : std::span(sides).subspan(1)) header.columns *= side;
 }
 
 }  // namespace
 
 npy_header read_npy_header(input& content) {
+  if (content.is_npz()) {
+    content.fail(
+        0, "this job cannot take a SciPy .npz file; make a .mtx of it with skerry-data convert");
+  }
+  return read_npz_header(content);
+}
+
+npy_header read_npz_header(input& content) {
+  if (!content.peek(npy_signature.size()).starts_with(npy_signature)) refuse_header(content);
   const std::string dictionary = read_dictionary(content);
   npy_header header;
   read_type(content, after_key(content, dictionary, "descr"), header);
@@ -172,5 +184,6 @@ dense_matrix<T> read_npy_matrix(input& content, const npy_header& header,
 #define SKERRY_INSTANTIATE(T) \
   template dense_matrix<T> read_npy_matrix(input&, const npy_header&, const read_options&);
 SKERRY_FOR_EACH_SCALAR(SKERRY_INSTANTIATE)
+#undef SKERRY_INSTANTIATE
 
 }  // namespace skerry::detail

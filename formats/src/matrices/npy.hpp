@@ -13,6 +13,7 @@
 #include <functional>
 #include <span>
 #include <string>
+#include <vector>
 
 namespace skerry::detail {
 
@@ -26,6 +27,8 @@ struct npy_header {
   // A one-dimensional array is one column.
   std::int64_t rows = 0;
   std::int64_t columns = 1;
+  // As it was saved. Past two dimensions, `columns` is the product of all but the first.
+  std::vector<std::int64_t> sides;
 
   [[nodiscard]] bool is_complex() const { return kind == 'c'; }
   [[nodiscard]] std::size_t item_bytes() const { return part_bytes * (is_complex() ? 2 : 1); }
@@ -35,6 +38,8 @@ struct npy_header {
 
 // Reads up to the data. It refuses all but one- and two-dimensional arrays of numbers.
 npy_header read_npy_header(input& content);
+// The same for the array at hand in a `.npz` file, which may have three.
+npy_header read_npz_header(input& content);
 
 // Reads the data, in this machine's byte order, and passes it on in blocks of a multiple of six
 // items, the last aside. Refuses a file with fewer or more bytes than the header promises.

@@ -105,5 +105,6 @@ dense_matrix<T> read_number_table(line_reader& lines, const read_options& option
 #define SKERRY_INSTANTIATE(T) \
   template dense_matrix<T> read_number_table(line_reader&, const read_options&);
 SKERRY_FOR_EACH_SCALAR(SKERRY_INSTANTIATE)
+#undef SKERRY_INSTANTIATE
 
 }  // namespace skerry::detail

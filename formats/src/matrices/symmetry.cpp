@@ -109,5 +109,6 @@ std::int64_t append_mirror_images(const cpu& host, market_symmetry symmetry,
   template std::int64_t append_mirror_images(const cpu&, market_symmetry, coo_matrix<T, cpu>&, \
                                              std::int64_t);
 SKERRY_FOR_EACH_SCALAR(SKERRY_INSTANTIATE)
+#undef SKERRY_INSTANTIATE
 
 }  // namespace skerry::detail

@@ -132,5 +132,7 @@ void write_dense(const cpu& host, const std::string& path, dense_view<T> matrix)
   template void detail::write_dense(const cpu&, detail::output_file&, dense_view<T>);           \
   template void write_dense(const cpu&, const std::string&, dense_view<T>);
 SKERRY_FOR_EACH_SCALAR(SKERRY_INSTANTIATE)
+#undef SKERRY_INSTANTIATE_WITH
+#undef SKERRY_INSTANTIATE
 
 }  // namespace skerry

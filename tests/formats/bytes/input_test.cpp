@@ -20,7 +20,7 @@ std::string random_lines(int count) {
   return text;
 }
 
-std::string refusal(std::string_view bytes) {
+std::string stream_refusal(std::string_view bytes) {
   const scratch_folder folder;
   return refusal_of([&] { content_of(folder.write("file", bytes)); });
 }
@@ -46,15 +46,15 @@ TEST(input, reads_every_member_of_a_gzip_file) {
 TEST(input, refuses_a_gzip_stream_cut_anywhere) {
   const std::string packed = gzipped(random_lines(20));
   for (std::size_t size = 2; size < packed.size(); ++size) {
-    EXPECT_THAT(refusal(packed.substr(0, size)), HasSubstr("ends early")) << size;
+    EXPECT_THAT(stream_refusal(packed.substr(0, size)), HasSubstr("ends early")) << size;
   }
 }
 
 TEST(input, refuses_a_wrong_checksum_and_trailing_bytes) {
   std::string packed = gzipped(random_lines(30000));
-  EXPECT_THAT(refusal(packed + "1 2\n"), HasSubstr("other bytes follow"));
+  EXPECT_THAT(stream_refusal(packed + "1 2\n"), HasSubstr("other bytes follow"));
   packed[packed.size() - 6] ^= 1;
-  EXPECT_THAT(refusal(packed), HasSubstr("gzip stream is corrupt"));
+  EXPECT_THAT(stream_refusal(packed), HasSubstr("gzip stream is corrupt"));
 }
 
 TEST(input, blames_damaged_packing_for_a_fault_in_the_content) {
@@ -93,7 +93,7 @@ TEST(input, names_what_it_cannot_read) {
       {read_file(source_path("tests/cases/harwell_boeing.mtx")), "Harwell-Boeing"},
       {gzipped(gzipped(gzipped(gzipped(gzipped("1 2\n"))))), "layers"},
   };
-  for (const auto& [bytes, name] : files) EXPECT_THAT(refusal(bytes), HasSubstr(name));
+  for (const auto& [bytes, name] : files) EXPECT_THAT(stream_refusal(bytes), HasSubstr(name));
 }
 
 TEST(input, says_why_a_path_cannot_be_opened) {

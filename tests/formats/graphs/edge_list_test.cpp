@@ -185,6 +185,8 @@ TEST(edge_list, offers_the_pair_of_columns_that_is_most_like_two_ends) {
       {shuffled, 1, "Pass --columns 2,3"},
       {sorted, 2, "Pass --columns 2,3"},
       {"Ann Lee Bob Ray\nBob Ray Cy Ann\n", 1, "--columns 1+2,3+4"},
+      {"Ann Lee E1\nAnn Lee E2\nBob Ray E2\nBob Ray E3\n", 1, "may be one id"},
+      {"E1 Ann Lee\nE2 Ann Lee\nE2 Bob Ray\nE3 Bob Ray\n", 1, "may be one id"},
       {"id,name,parent_id\n1,Books,\n2,Novels,1\n3,Music,\n4,Jazz,3\n", 2, "Pass --columns 1,3"},
       {"employee_id,level,manager_id\n1,3,2\n2,2,3\n4,1,2\n", 2, "Pass --columns 1,3"},
       {"      2 ann bob\n      1 bob cy\n      1 dan eve\n", 1, "Pass --columns 2,3"},

@@ -12,14 +12,14 @@
 namespace skerry::test {
 namespace {
 
-using row = std::vector<std::string>;
+using cell_list = std::vector<std::string>;
 
 enum class id_style : std::uint8_t { small, large, uuid, code, email, word, name };
 
 // A table of edges, which a form changes before it is written.
 struct table {
-  row header;
-  std::vector<row> rows;
+  cell_list header;
+  std::vector<cell_list> rows;
   std::string separator = ",";
   std::string above;
   std::string below;
@@ -32,13 +32,13 @@ struct table {
     for (std::size_t i = 0; i < rows.size(); ++i)
       rows[i].insert(rows[i].begin() + std::ptrdiff_t(at), cell(i));
   }
-  [[nodiscard]] std::string line(const row& cells) const {
+  [[nodiscard]] std::string line(const cell_list& cells) const {
     const std::string mark = quoted ? "\"" : "";
     return fmt::format("{0}{1}{0}{2}", mark, fmt::join(cells, mark + separator + mark), line_end);
   }
   [[nodiscard]] std::string text() const {
     std::string all = above + (header.empty() ? "" : line(header));
-    for (const row& cells : rows) all += line(cells);
+    for (const cell_list& cells : rows) all += line(cells);
     return all + below;
   }
 };
@@ -56,20 +56,20 @@ class maker {
       file.rows.push_back(
           {ids[i < 2 ? 0 : below(ids.size())], ids[i < 2 ? i + 1 : below(ids.size())]});
     std::shuffle(file.rows.begin() + 1, file.rows.end(), random_);
-    for (const row& ends : file.rows) expected.emplace_back(shown(ends[0]), shown(ends[1]));
+    for (const cell_list& ends : file.rows) expected.emplace_back(shown(ends[0]), shown(ends[1]));
     std::ranges::sort(expected);
   }
 
   void make_ordinary() {
-    const std::vector<row> headers{{},
-                                   {},
-                                   {},
-                                   {"source", "target"},
-                                   {"from", "to"},
-                                   {"id_l", "id_r"},
-                                   {"node1", "node2"},
-                                   {"Source", "Target"},
-                                   {"user_a", "user_b"}};
+    const std::vector<cell_list> headers{{},
+                                         {},
+                                         {},
+                                         {"source", "target"},
+                                         {"from", "to"},
+                                         {"id_l", "id_r"},
+                                         {"node1", "node2"},
+                                         {"Source", "Target"},
+                                         {"user_a", "user_b"}};
     file.header = headers[below(headers.size())];
     file.separator = style_ == id_style::name ? pick(random_, {",", "\t", ";"})
                                               : pick(random_, {",", "\t", " ", ";", ", ", "|"});
@@ -94,7 +94,7 @@ class maker {
     make_ordinary();
     const std::size_t first = !file.header.empty() && file.header[0].empty() ? 1 : 0;
     const auto name_ends = [&](const char* one, const char* other) {
-      if (file.header.empty()) file.header = row(file.rows[0].size(), "value");
+      if (file.header.empty()) file.header = cell_list(file.rows[0].size(), "value");
       file.header[first] = one;
       file.header[first + 1] = other;
     };
@@ -122,11 +122,11 @@ class maker {
         [&] { file.below = fmt::format("\n[{} rows x 2 columns]\n", file.rows.size()); },
         [&] { file.above = "Monthly report\n\n"; },
         [&] {
-          file.rows.insert(file.rows.begin(), row(file.rows[0].size(), "------"));
+          file.rows.insert(file.rows.begin(), cell_list(file.rows[0].size(), "------"));
           file.quoted = false;
         },
         [&] {
-          for (row& cells : file.rows) cells = {"(" + cells[first], cells[first + 1] + ")"};
+          for (cell_list& cells : file.rows) cells = {"(" + cells[first], cells[first + 1] + ")"};
           file.header.clear();
         },
         [&] {

@@ -1,5 +1,6 @@
 // Whatever an offload takes of a file, the edges, warnings and first fault are those of the rules.
 #include "formats/bytes/packing.hpp"
+#include "formats/matrices/fixture.hpp"
 #include "read_graph.hpp"
 #include "support/backends.hpp"
 #include "support/files.hpp"
@@ -175,9 +176,10 @@ TYPED_TEST(offload_test, keeps_to_the_allowed_ids_and_measures_for_a_size_line) 
   }
 }
 
-std::string market(std::string_view field, int columns, int entries, const std::string& body) {
-  return fmt::format("%%MatrixMarket matrix coordinate {} general\n255 {} {}\n{}", field, columns,
-                     entries, body);
+std::string sized_market(std::string_view field, int columns, int entries,
+                         const std::string& body) {
+  return market(fmt::format("coordinate {} general", field),
+                fmt::format("255 {} {}\n{}", columns, entries, body));
 }
 
 TYPED_TEST(offload_test, takes_every_entry_of_a_matrix_and_counts_them) {
@@ -187,17 +189,18 @@ TYPED_TEST(offload_test, takes_every_entry_of_a_matrix_and_counts_them) {
                                     {"complex", "{} {} .5 3.E+2\n"}}) {
     SCOPED_TRACE(field);
     const std::string body = random_lines(200, form, 8);
-    EXPECT_EQ(this->expect_same_as_the_rules(market(field, 255, 200, body)), 200);
-    EXPECT_EQ(this->expect_same_as_the_rules(market(field, 300, 200, body)), 200);
+    EXPECT_EQ(this->expect_same_as_the_rules(sized_market(field, 255, 200, body)), 200);
+    EXPECT_EQ(this->expect_same_as_the_rules(sized_market(field, 300, 200, body)), 200);
     for (const int promised : {150, 201}) {
-      this->expect_same_as_the_rules(market(field, 255, promised, body), this->in_chunks_of(900));
+      this->expect_same_as_the_rules(sized_market(field, 255, promised, body),
+                                     this->in_chunks_of(900));
     }
   }
 }
 
 TYPED_TEST(offload_test, leaves_each_doubtful_entry_to_the_rules) {
   const auto check = [&](std::string_view field, const char* entry) {
-    EXPECT_EQ(this->expect_same_as_the_rules(market(field, 99, 1, entry)), 0) << entry;
+    EXPECT_EQ(this->expect_same_as_the_rules(sized_market(field, 99, 1, entry)), 0) << entry;
   };
   for (const char* entry :
        {"0 1 1\n", "256 1 1\n", "1 100 1\n", "1 2\n", "1 2 3 4\n", "1 2 1,5\n", "1 2 1e\n",
@@ -227,7 +230,8 @@ TYPED_TEST(offload_test, takes_weights_as_programs_write_them_to_the_last_bit) {
                       fmt::format(fmt::runtime(form), share(random) * std::pow(10.0, exponent)));
     }
     EXPECT_EQ(this->expect_same_as_the_rules(body, options), lines);
-    EXPECT_EQ(this->expect_same_as_the_rules(market("real", 255, lines, body), options), lines);
+    EXPECT_EQ(this->expect_same_as_the_rules(sized_market("real", 255, lines, body), options),
+              lines);
   }
   options.weight = "w";
   EXPECT_EQ(this->expect_same_as_the_rules("w,to,from,note\n" + random_lines(50, "1e3,{},{},x\n"),

@@ -74,6 +74,12 @@ TEST(node_file, the_column_of_ids_is_the_one_that_is_named_so) {
   expect_refusal("name,kind\nash,tree\n", "the graph's ids are numbers", {.has_numbers = true});
 }
 
+TEST(node_file, a_counter_is_the_ids_only_if_no_other_column_could_be) {
+  expect_refusal("row,rec,name\n0,1,Ann\n1,2,Anne\n2,3,Bo\n", "column 1 may number the rows");
+  expect_ids("row,age\n0,31\n1,31\n", "0 1");
+  expect_ids("sku,stock\n1,5\n2,7\n", "1 2");
+}
+
 TEST(node_file, titles_above_a_header_are_skipped) {
   expect_ids("Stock\nTaken,today\n\nid,a,b\nash,x,y\n", "<ash>");
   expect_ids("All our trees\nid\nash\n", "<ash>");

@@ -75,6 +75,14 @@ struct graph_file_summary {
   std::int64_t first_missing_weight = 0;
 };
 
+// Passes batches on to `consume`, which it borrows, with `both_ways` set so.
+inline batch_consumer going_both_ways(bool both_ways, const batch_consumer& consume) {
+  return [both_ways, &consume](id_batch batch) {
+    batch.both_ways = both_ways;
+    consume(batch);
+  };
+}
+
 // Reads `path`, or standard input for `-`. Batches may have been delivered before an error.
 graph_file_summary stream_graph(const std::string& path, const graph_read_options& options,
                                 const batch_consumer& consume);
