@@ -50,154 +50,155 @@ CLI::Option* add_file(CLI::App& command, const std::string& flag, std::optional<
   return command.add_option(flag, path, help)->type_name("FILE");
 }
 
-// Returns those that need the ids, weights or lines of files.
-std::vector<CLI::Option*> add_job_flags(CLI::App& command, options& chosen) {
-  const std::string writing =
-      "What to write, as .csv, .tsv, .parquet, .arrow or .jsonl; text may end in .gz or .zst";
-  const std::string records = "Weights, records and updates";
-  add_file(command, "--labels", chosen.request.labels,
-           "A table of vertex,component in id order; a component is its smallest id")
-      ->group(writing);
-  add_file(command, "--components", chosen.request.components,
-           "A row for each component, the largest first; with --weight, its edges too")
-      ->group(writing);
-  add_file(command, "--duplicates", chosen.request.duplicates,
-           "vertex,survivor for each vertex that is not its component's name")
-      ->group(writing);
-  add_file(command, "--sizes", chosen.request.sizes,
-           "A table of size,count, the largest size first")
-      ->group(writing);
-  add_file(command, "--plot", chosen.request.plot, "The sizes as SVG, with logarithmic axes")
-      ->type_name("FILE.svg")
-      ->group(writing);
-  for (CLI::Option* flag : app::add_formula_flags(command, chosen.request.formulas))
-    flag->group(writing);
-  app::add_force_flag(command, chosen.request.force)->group(writing);
-  return {
-      add_file(command, "--largest", chosen.request.largest,
-               "The largest component's edges, in the input's own form and order")
-          ->group(writing),
-      add_file(command, "--annotate", chosen.request.annotate,
-               "The records of --nodes or --id, with component and component_size added")
-          ->group(writing),
-      add_file(command, "--forest", chosen.request.forest,
-               "A spanning forest, which prefers heavier edges, then earlier ones")
-          ->group(writing),
-      command
-          .add_option("--why", chosen.request.why,
-                      "Show the chain of edges in that forest that links two ids")
-          ->type_name("A B")
-          ->group(writing),
-      command
-          .add_option("--weight", chosen.request.reading.weight,
-                      "The column of weights, by name or by number from 1")
-          ->type_name("COL")
-          ->group(records),
-      command
-          .add_option_function<std::string>(
-              "--threshold",
-              [&](const std::string& text) {
-                chosen.request.thresholds = parse_thresholds(text);
-                if (may_have_decimal_comma(text)) chosen.comma_threshold = text;
-              },
-              "Keep edges that weigh T or more; each T gives a column of labels")
-          ->type_name("T[,T...]")
-          ->group(records),
-      command
-          .add_flag("--at-most", chosen.request.at_most,
-                    "Weights are distances: keep edges of T or less, and prefer lighter ones")
-          ->group(records),
-      command
-          .add_option("--id", chosen.request.id, "The column of ids, for --link-by or in --nodes")
-          ->type_name("COL")
-          ->group(records),
-      command
-          .add_option("--link-by", chosen.request.link_by,
-                      "Each row is a record; link those that share a value in one of these columns")
-          ->delimiter(',')
-          ->allow_extra_args(false)
-          ->type_name("COL[,COL...]")
-          ->group(records),
-      app::add_number(command, "--max-group", chosen.request.max_group,
-                      "A value that more than N records share links nothing", 1)
-          ->group(records),
-      add_file(command, "--nodes", chosen.request.nodes,
-               "A table of ids that count even with no edge")
-          ->group(records),
-      add_file(command, "--previous", chosen.request.previous,
-               "Continue from an earlier --labels file, which may be replaced")
-          ->type_name("LABELS")
-          ->group(records),
-      add_file(command, "--merges", chosen.request.merges,
-               "Write old,new for its components that changed name")
-          ->group(records),
-  };
+// Puts flags under a heading of the help.
+void group(const std::string& heading, std::initializer_list<CLI::Option*> flags) {
+  for (CLI::Option* flag : flags) flag->group(heading);
 }
 
-void add_flags(CLI::App& command, options& chosen) {
-  constexpr int most_repeats = 1'000'000;
-  command
-      .add_option("FILE", chosen.request.files,
-                  "Graph files or folders of them, read as one graph; - is standard input")
-      ->type_name("");
-  CLI::Option* vertices =
-      app::add_number(command, "--vertices", chosen.request.vertices,
-                      "The vertices are 1 to N, so unused ones count; any other id is an error", 0);
-  CLI::Option* parameters =
-      command
-          .add_option("--parameters", chosen.request.parameters,
-                      "Two numbers, edges then vertices: as --vertices, and checks the edge count")
-          ->type_name("FILE")
-          ->excludes(vertices);
-  command.add_flag("--zero-based", chosen.request.zero_based,
-                   "With either of those, ids are 0 to N-1");
+void add_result_flags(CLI::App& command, components_request& request) {
+  const std::string any =
+      "Write results, as .csv, .tsv, .parquet, .arrow or .jsonl; text may end in .gz or .zst";
+  group(any, {add_file(command, "--labels", request.labels,
+                       "vertex,component in id order; a component is named by its smallest id"),
+              add_file(command, "--components", request.components,
+                       "A row for each component, the largest first; with --weight, its edges too"),
+              add_file(command, "--sizes", request.sizes, "size,count, the largest size first")});
+  for (CLI::Option* flag : app::add_formula_flags(command, request.formulas)) flag->group(any);
+  app::add_force_flag(command, request.force)->group(any);
+  group("Analyse a network",
+        {add_file(command, "--largest", request.largest,
+                  "The largest component's edges, in the input's own form and order"),
+         add_file(command, "--plot", request.plot, "The sizes on logarithmic axes")
+             ->type_name("FILE.svg"),
+         command.add_flag("--strong", request.strong,
+                          "Strong components: an edge leads from its first id to its second"),
+         add_file(command, "--condensation", request.condensation,
+                  "With --strong, each pair of components that an edge joins"),
+         add_file(command, "--bridges", request.bridges,
+                  "Each edge whose removal splits its component, the most even split first"),
+         add_file(command, "--forest", request.forest,
+                  "A spanning forest, which prefers heavier edges, then earlier ones")});
+}
+
+void add_record_flags(CLI::App& command, options& chosen) {
+  components_request& request = chosen.request;
+  const auto take_thresholds = [&](const std::string& text) {
+    request.thresholds = parse_thresholds(text);
+    if (may_have_decimal_comma(text)) chosen.comma_threshold = text;
+  };
+  group(
+      "Cluster records",
+      {command
+           .add_option("--weight", request.reading.weight,
+                       "The column of weights, by name or by number from 1")
+           ->type_name("COL"),
+       command
+           .add_option_function<std::string>(
+               "--threshold", take_thresholds,
+               "Keep edges that weigh T or more; each T gives a column of labels")
+           ->type_name("T[,T...]"),
+       command.add_flag("--at-most", request.at_most,
+                        "Weights are distances: keep edges of T or less, and prefer lighter ones"),
+       add_file(command, "--nodes", request.nodes, "A table of ids that count even with no edge"),
+       command.add_option("--id", request.id, "The column of ids, for --link-by or in --nodes")
+           ->type_name("COL"),
+       command
+           .add_option("--link-by", request.link_by,
+                       "Each row is a record; link those that share a value in one of these")
+           ->delimiter(',')
+           ->allow_extra_args(false)
+           ->type_name("COL[,COL...]"),
+       app::add_number(command, "--max-group", request.max_group,
+                       "A value that more than N records share links nothing", 1),
+       add_file(command, "--annotate", request.annotate,
+                "Write the records, with component and component_size added"),
+       add_file(command, "--duplicates", request.duplicates,
+                "Write vertex,survivor for each record to remove"),
+       command
+           .add_option("--why", request.why, "Show the strongest chain of edges that links two ids")
+           ->type_name("A B"),
+       add_file(command, "--previous", request.previous,
+                "Continue from an earlier --labels file, which may be replaced")
+           ->type_name("LABELS"),
+       add_file(command, "--merges", request.merges,
+                "Write old,new for its components that changed name")});
+}
+
+// Returns the flag `--generate`.
+CLI::Option* add_timing_flags(CLI::App& command, options& chosen) {
   using enum components_algorithm;
-  app::add_choice(command, "--algorithm", chosen.request.algorithm,
-                  "All give the same labels; hook-jump holds the edges in memory",
-                  {{"auto", automatic}, {"union-find", union_find}, {"hook-jump", hook_jump}});
+  constexpr int most_repeats = 1'000'000;
+  components_request& request = chosen.request;
+  const auto take_memory = [&](const std::string& text) {
+    request.gpu_memory = app::parse_size("--gpu-memory", text);
+  };
   CLI::Option* generate =
       command
           .add_option("--generate", chosen.generate,
-                      "In place of files: rmat:S, uniform:S, path:S, clusters:S or grid:W")
-          ->type_name("SPEC")
-          ->excludes(vertices, parameters);
-  app::add_number(command, "--seed", chosen.seed, "The generator's seed", 0)->needs(generate);
-  app::add_number(command, "--repeat", chosen.request.repeat,
-                  "Time N runs on edges held in memory, after a warm-up", 1, most_repeats);
-  for (CLI::Option* flag : add_job_flags(command, chosen)) flag->excludes(generate);
-  for (CLI::Option* flag : app::add_reading_flags(command, chosen.request.reading))
-    flag->excludes(generate);
+                      "In place of files: rmat:S, uniform:S, path:S, clusters:S, grid:W, streets:W")
+          ->type_name("SPEC");
+  group(
+      "Time and tune",
+      {generate,
+       app::add_number(command, "--seed", chosen.seed, "The generator's seed", 0)->needs(generate),
+       app::add_number(command, "--repeat", request.repeat,
+                       "Time N runs on edges held in memory, after a warm-up", 1, most_repeats),
+       app::add_choice(command, "--algorithm", request.algorithm,
+                       "All give the same labels; hook-jump holds the edges in memory",
+                       {{"auto", automatic}, {"union-find", union_find}, {"hook-jump", hook_jump}}),
+       command
+           .add_option_function<std::string>(
+               "--gpu-memory", take_memory,
+               "The most GPU memory for ids, such as 2G; past it, auto takes the CPU")
+           ->type_name("SIZE")});
+  return generate;
+}
+
+void add_flags(CLI::App& command, options& chosen) {
+  components_request& request = chosen.request;
   command
-      .add_option_function<std::string>(
-          "--gpu-memory",
-          [&](const std::string& text) {
-            chosen.request.gpu_memory = app::parse_size("--gpu-memory", text);
-          },
-          "The most GPU memory for the ids of files, such as 2G; past it, auto takes the CPU")
-      ->type_name("SIZE")
-      ->excludes(generate);
+      .add_option("FILE", request.files,
+                  "Graph files or folders of them, read as one graph; - is standard input")
+      ->type_name("");
+  add_result_flags(command, request);
+  add_record_flags(command, chosen);
+  const std::vector<CLI::Option*> reading = app::add_reading_flags(command, request.reading);
+  CLI::Option* vertices =
+      app::add_number(command, "--vertices", request.vertices,
+                      "The vertices are 1 to N, so unused ones count; any other id is an error", 0);
+  group(app::overrides_group,
+        {vertices,
+         add_file(command, "--parameters", request.parameters,
+                  "Two numbers, edges then vertices: as --vertices, and checks the edges")
+             ->excludes(vertices),
+         command.add_flag("--zero-based", request.zero_based,
+                          "With either of those, ids are 0 to N-1")});
+  CLI::Option* generate = add_timing_flags(command, chosen);
+  // These need the ids, weights or lines of files.
+  for (CLI::Option* flag : reading) flag->excludes(generate);
+  for (const char* flag :
+       {"--annotate", "--at-most", "--forest", "--gpu-memory", "--id", "--largest", "--link-by",
+        "--max-group", "--merges", "--nodes", "--parameters", "--previous", "--threshold",
+        "--vertices", "--weight", "--why"}) {
+    command.get_option(flag)->excludes(generate);
+  }
   app::add_common_flags(command, chosen.common);
 }
 
 void add_examples(CLI::App& command) {
   app::add_examples(
       command,
-      {{"ccomp email-Enron.txt.gz", "Count the components, and list their sizes."},
-       {"ccomp monday.csv tuesday.csv --labels groups.csv", "Give each id its component."},
-       {"ccomp web.txt --sizes sizes.csv --plot sizes.svg", "Tabulate and draw the sizes."},
-       {"ccomp web.txt --largest giant.txt", "Keep the largest component."},
+      {{"ccomp monday.csv tuesday.csv --labels groups.csv", "Give each id its component."},
+       {"ccomp links.txt.gz --strong --largest core.txt", "Keep the largest strong component."},
        {"ccomp pairs/ --weight score --threshold 0.9 --nodes people.parquet --annotate out.parquet",
         "Give each record its cluster."},
        {"ccomp people.csv --id id --link-by email,phone --max-group 50 --duplicates drop.csv",
-        "List the records that repeat another."},
-       {"ccomp pairs.csv --weight score --why r17 r42", "See why two records are linked."},
-       {"ccomp today.csv --previous groups.csv --labels groups.csv --merges merges.csv",
-        "Add new pairs to earlier labels."},
-       {"ccomp calls.csv --columns caller,callee --json", "Pick two columns; print JSON."},
-       {"ccomp --generate rmat:20 --repeat 10 --verify", "Time it, and check with Boost.Graph."}});
+        "List the records that repeat another."}});
 }
 
 void adapt_to_ranks(CLI::App& command, options& chosen) {
+  app::refuse_on_ranks(command, {"--strong", "--bridges", "--condensation"},
+                       ", as it needs all the edges in one process");
   app::adapt_to_ranks(command, {"--algorithm", "--annotate", "--components", "--forest",
                                 "--gpu-memory", "--largest", "--link-by", "--max-group", "--merges",
                                 "--previous", "--repeat", "--why"});
@@ -261,7 +262,7 @@ void check_input(const options& chosen, const components_result& read) {
 
 std::optional<options> parse_options(int argc, const char* const* argv, app::processes form) {
   CLI::App command(
-      "Finds the connected components of a graph, direction ignored. It reads edge lists (SNAP,\n"
+      "Finds the connected components of a graph, weak or strong. It reads edge lists (SNAP,\n"
       "KONECT, CSV, TSV, Parquet, Arrow, JSON lines), Matrix Market, METIS, DIMACS, SIF and\n"
       "adjacency lists, compressed or not.",
       "ccomp");
@@ -272,10 +273,14 @@ std::optional<options> parse_options(int argc, const char* const* argv, app::pro
   check(chosen, command.get_name());
   check_is_meant("--largest", chosen.request.largest, chosen.request, {argv, argv + argc});
   check_is_meant("--forest", chosen.request.forest, chosen.request, {argv, argv + argc});
+  check_is_meant("--condensation", chosen.request.condensation, chosen.request,
+                 {argv, argv + argc});
   static_cast<read_options&>(chosen.request.reading) = app::reader_options(chosen.common);
   chosen.request.device = chosen.common.device;
   chosen.request.keep_labels = false;
-  if (chosen.common.verify) chosen.request.oracle = oracles::boost_components;
+  if (chosen.common.verify)
+    chosen.request.oracle =
+        chosen.request.strong ? oracles::boost_strong_components : oracles::boost_components;
   return chosen;
 }
 

@@ -76,6 +76,25 @@ void add_counts(Object& json, const std::vector<size_count>& sizes) {
   json["singletons"] = singletons_of(sizes);
 }
 
+void add_bow_tie(auto& json, const bow_tie& parts) {
+  json["bow_tie"] = {
+      {"core", parts.core}, {"in", parts.in}, {"out", parts.out}, {"other", parts.other}};
+}
+
+void report_bow_ties(app::report& report, const std::vector<double>& thresholds,
+                     const std::vector<bow_tie>& ties) {
+  add_bow_tie(report, ties.front());
+  for (std::size_t i = 0; i < thresholds.size(); ++i) add_bow_tie(report["thresholds"][i], ties[i]);
+  for (std::size_t i = 0; const auto [core, in, out, other] : ties) {
+    report.line(
+        i == 0 ? "bow tie" : "",
+        fmt::format("{}{} in the core, {} in, {} out, {} other",
+                    ties.size() > 1 ? fmt::format("at {}: ", thresholds[i]) : "", with_commas(core),
+                    with_commas(in), with_commas(out), with_commas(other)));
+    ++i;
+  }
+}
+
 void report_thresholds(app::report& report, const components_request& request,
                        const std::vector<std::vector<size_count>>& partitions) {
   constexpr std::string_view row = "{:>9}  {:>13}  {:>13}  {:>13}";
@@ -194,8 +213,16 @@ app::report report_of(const options& chosen, const components_result& found) {
   app::report report(chosen.common, found.backend);
   const graph_options& reading = chosen.request.reading;
   report_components(report, found.edges, chosen.request, found.sizes);
+  if (chosen.request.strong) report_bow_ties(report, chosen.request.thresholds, found.bow_ties);
   if (!chosen.request.link_by.empty()) report_shared_values(report, chosen.request, found);
   if (found.reading) report_reading(report, *found.reading, found.bipartite);
+  if (found.reading && chosen.request.strong) report["reading"]["both_ways"] = found.both_ways;
+  if (found.both_ways) {
+    report.line("direction", "both ways in each file that says it is undirected");
+  } else if (chosen.request.strong && found.reading && found.reading->header) {
+    report.line("direction",
+                fmt::format("from {} to {}", found.reading->columns[0], found.reading->columns[1]));
+  }
   if (reading.missing == missing_ids::skip) report["skipped_rows"] = found.skipped_rows;
   if (found.skipped_rows > 0) report.line("missing id", counted(found.skipped_rows, "row", "rows"));
   if (reading.weight) report["missing_weights"] = found.missing_weights;
@@ -227,6 +254,8 @@ void finish(app::report& report, const components_request& request,
     report_path(report, *found.path, request.reading.weight.has_value(), request.at_most);
   if (request.largest) report["largest_edges"] = found.largest_edges;
   if (request.merges) report["merges"] = found.merges;
+  if (request.bridges) report["bridges"] = found.bridges;
+  if (request.condensation) report["condensation_edges"] = found.condensation_edges;
   const auto report_file = [&](const char* label, const std::optional<std::string>& path,
                                const std::string& content) {
     if (path && std::ranges::count(found.on_standard_output, *path) == 0)
@@ -241,6 +270,9 @@ void finish(app::report& report, const components_request& request,
   report_file("extracted", request.largest, ": " + counted(found.largest_edges, "edge", "edges"));
   report_file("forest", request.forest, "");
   report_file("merges", request.merges, ": " + counted(found.merges, "new name", "new names"));
+  report_file("bridges", request.bridges, ": " + counted(found.bridges, "edge", "edges"));
+  report_file("condensation", request.condensation,
+              ": " + counted(found.condensation_edges, "edge", "edges"));
   report.print(!found.on_standard_output.empty());
 }
 

@@ -92,17 +92,23 @@ inline std::array<CLI::Option*, 2> add_formula_flags(CLI::App& command, formula_
                      ->excludes(guard)};
 }
 
-// Makes a command the form of its app for MPI, which lacks some flags. They are still parsed, so
-// that they can be refused by name.
-inline void adapt_to_ranks(CLI::App& command, const std::vector<std::string>& unsupported) {
-  const std::string app = command.get_name();
-  command.name(app + "-mpi");
-  for (const std::string& flag : unsupported) {
-    const auto refuse = [=](const std::string& /*value*/) {
-      throw usage_error(fmt::format("{} is not supported on many ranks; {} has it", flag, app));
+// Hides these flags of a command for one process, and makes them errors.
+inline void refuse_on_ranks(CLI::App& command, const std::vector<std::string>& flags,
+                            const std::string& reason = "") {
+  for (const std::string& flag : flags) {
+    const auto refuse = [=, app = command.get_name()](const std::string& /*value*/) {
+      throw usage_error(
+          fmt::format("{} is not supported on many ranks{}; {} has it", flag, reason, app));
     };
     command.get_option(flag)->group("")->trigger_on_parse()->each(refuse);
   }
+}
+
+// Makes a command the form of its app for MPI, which lacks some flags. They are still parsed, so
+// that they can be refused by name.
+inline void adapt_to_ranks(CLI::App& command, const std::vector<std::string>& unsupported) {
+  refuse_on_ranks(command, unsupported);
+  command.name(command.get_name() + "-mpi");
   command.get_option("--threads")
       ->description("CPU threads a rank; 0, the default, shares a node's cores among its ranks");
   command.get_option("--device")
@@ -140,8 +146,19 @@ inline void finish_subcommands(
   add_examples(command, first_examples);
 }
 
+// Later releases of CLI11 would wrap the lines of the help again.
+void keep_lines(auto& formatter) {
+  if constexpr (requires { formatter.enable_footer_formatting(false); }) {
+    constexpr std::size_t longest_line = 100;
+    formatter.enable_description_formatting(false);
+    formatter.enable_footer_formatting(false);
+    formatter.right_column_width(longest_line);
+  }
+}
+
 // The help would list, beside each flag, every other that it needs or excludes.
 inline void shorten_help(CLI::App& command) {
+  keep_lines(*command.get_formatter());
   for (CLI::Option* flag : command.get_options()) {
     if (!flag->get_excludes().empty() || !flag->get_needs().empty()) {
       flag->option_text(flag->get_type_name() + " ");
@@ -164,7 +181,10 @@ inline void shorten_help(CLI::App& command) {
   } catch (const CLI::CallForVersion& version) {
     print_result(fmt::format("{}\n", version.what()));
   } catch (const CLI::ParseError& failure) {
-    throw usage_error(fmt::format("{}; see {} --help", failure.what(), app.get_name()));
+    // Later releases of CLI11 put the name first, as the caller will.
+    std::string_view cause = failure.what();
+    if (cause.starts_with(app.get_name() + ": ")) cause.remove_prefix(app.get_name().size() + 2);
+    throw usage_error(fmt::format("{}; see {} --help", cause, app.get_name()));
   }
   return false;
 }

@@ -120,9 +120,10 @@ void convert(const app::common_options& common, const convert_options& chosen,
     if (map) throw usage_error("--map is for graphs; a matrix keeps its row numbers");
     auto matrix = std::move(input).as_matrix(app::reader_options(common));
     if (to_npy) refuse_to_densify(matrix);
+    const bool drops_zeros = is_npy && !to_npy && matrix.kind().is_dense;
     matrix.is_complex()
-        ? convert_matrix<std::complex<double>>(common, matrix, is_npy && !to_npy, output, report)
-        : convert_matrix<double>(common, matrix, is_npy && !to_npy, output, report);
+        ? convert_matrix<std::complex<double>>(common, matrix, drops_zeros, output, report)
+        : convert_matrix<double>(common, matrix, drops_zeros, output, report);
   }
   report.print(output.is_standard_output() || (map && map->is_standard_output()));
   // Last, so that a run that fails in any way, `--verify` included, replaces nothing.

@@ -15,7 +15,8 @@ CLI::App& add_generate(CLI::App& parent, generate_options& chosen) {
   CLI::App& command = *parent.add_subcommand("generate", "Write a seeded graph or chain");
   command
       .add_option("SPEC", chosen.spec,
-                  "A graph: rmat:S, uniform:S, path:S or clusters:S with 2^S vertices, or grid:W.\n"
+                  "A graph: rmat:S, uniform:S, path:S or clusters:S with 2^S vertices, grid:W or "
+                  "streets:W.\n"
                   "A chain: contacts:N or contacts-general:N with N spheres, or stencil:W.\n"
                   "Contacts take joint rows and crowded bodies, as in contacts:N,joints=2,hubs=3")
       ->type_name("")

@@ -65,7 +65,7 @@ struct array_reader {
         holds_edges(request) || request.vertices || request.parameters) {
       throw usage_error(
           "pairs on a GPU need that GPU as the back end, and take no --vertices, --parameters, "
-          "--repeat or hook-jump");
+          "--strong, --bridges, --repeat or hook-jump");
     }
     if (!source.weights.empty())
       check_one_each(source.weights.size(), "weights", source.pairs.size(), "pairs");

@@ -76,17 +76,19 @@ bool gpu_pays_for(const components_request& request, int ranks) {
   return gpu_pays_for(estimate_graph(files, bytes, graph_read_options(request.reading)), request);
 }
 
-bool gpu_pays_for_edges(edge_list_view<cpu> graph, int runs, components_algorithm algorithm,
-                        const cpu& host) {
+bool gpu_pays_for_edges(edge_list_view<cpu> graph, const components_request& request) {
   // Union-find on one core; an H100 does the work of some hundreds.
   constexpr double seconds_per_edge = 2e-9;
   constexpr double seconds_per_vertex = 15e-9;
   constexpr double gpu_cores = 200;
-  constexpr double hook_jump_cost = 6;
+  // In runs of that.
+  const double solving = request.strong                                         ? 12
+                         : request.algorithm == components_algorithm::hook_jump ? 6
+                                                                                : 1;
+  const double runs = (request.repeat + 1) * solving + (request.bridges ? 50 : 0);
   const auto edges = static_cast<double>(graph.edges.size());
-  const double work = runs * (edges * seconds_per_edge + graph.vertices * seconds_per_vertex) *
-                      (algorithm == components_algorithm::hook_jump ? hook_jump_cost : 1);
-  return gpu_pays(work / host.threads(), work / gpu_cores, edges * sizeof(edge));
+  const double work = runs * (edges * seconds_per_edge + graph.vertices * seconds_per_vertex);
+  return gpu_pays(work / host_of(request).threads(), work / gpu_cores, edges * sizeof(edge));
 }
 
 void warn_of_full_gpu(const read_options& options, const out_of_memory& failure) {

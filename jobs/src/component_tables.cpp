@@ -2,6 +2,12 @@
 
 #include "backend/cpu_loops.hpp"
 
+#include <skerry/formats/detail/counts.hpp>
+#include <skerry/formats/detail/file_graphs.hpp>
+
+#include <fmt/core.h>
+
+#include <atomic>
 #include <cmath>
 #include <map>
 #include <numeric>
@@ -28,6 +34,27 @@ std::vector<vertex_t> names_by_size(std::span<const vertex_t> sizes) {
   return names;
 }
 
+// Ids that no record has may mean that the records were joined on the wrong column.
+void check_records(const components_request& request, const id_labels& ids,
+                   std::span<const vertex_t> sizes, std::span<const std::uint8_t> has_record) {
+  const std::int64_t strangers = std::ranges::count(has_record, 0);
+  if (!request.nodes || request.previous || request.vertices || strangers == 0) return;
+  bool links_any = false;
+  bool links_records = false;
+  for (vertex_t place = 0; place < ids.places(); ++place) {
+    const bool is_linked = sizes[ids.component_of(place, 0)] > 1;
+    links_any |= is_linked;
+    links_records |= is_linked && has_record[place] != 0;
+  }
+  if (links_any && !links_records && !request.id) {
+    throw input_error(*request.nodes, 0,
+                      "none of these records is in a pair; pass --id with the column of their ids");
+  }
+  warn_about(request.reading, *request.nodes, 0,
+             fmt::format("has no record for {} of the graph; component_size counts {} too",
+                         counted(strangers, "id", "ids"), strangers == 1 ? "it" : "them"));
+}
+
 }  // namespace
 
 void edge_tallies::tally::add(const tally& more) {
@@ -35,13 +62,15 @@ void edge_tallies::tally::add(const tally& more) {
            std::fmax(strongest, more.strongest)};
 }
 
-void edge_tallies::add(const numbered_edges& piece) {
+void edge_tallies::add(const numbered_edges& piece, std::span<const vertex_t> labels) {
   const std::scoped_lock held(mutex_);
   if (std::ssize(by_source_) < piece.graph.vertices) by_source_.resize(piece.graph.vertices);
   for (std::size_t i = 0; i < piece.weights.size(); ++i) {
     const double strength = piece.weights[i];
-    if (cuts_.empty() || strength >= cuts_.front())
-      by_source_[piece.graph.edges[i].source].add({1, strength, strength});
+    const auto [source, target] = piece.graph.edges[i];
+    if ((cuts_.empty() || strength >= cuts_.front()) &&
+        (labels.empty() || labels[source] == labels[target]))
+      by_source_[source].add({1, strength, strength});
   }
 }
 
@@ -134,7 +163,9 @@ void write_annotated(const components_request& request, const input_facts& input
       }
     });
   };
+  std::vector<std::uint8_t> has_record(ids.places());
   copy.add_cells = [&](vertex_t place, table_writer::rows& rows) {
+    if (place != no_vertex) std::atomic_ref(has_record[place]).store(1, std::memory_order_relaxed);
     for (std::size_t i = 0; i < sizes.size(); ++i) {
       const vertex_t name = place == no_vertex ? place : ids.component_of(place, i);
       name == no_vertex ? rows.put(cell{}) : rows.put(ids.id_at(name));
@@ -142,6 +173,7 @@ void write_annotated(const components_request& request, const input_facts& input
     }
   };
   copy.write(file);
+  check_records(request, ids, sizes.front(), has_record);
 }
 
 }  // namespace skerry::detail

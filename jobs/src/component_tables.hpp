@@ -24,8 +24,8 @@ class edge_tallies {
 
   explicit edge_tallies(const components_request& request) : cuts_(cuts_of(request)) {}
 
-  // Threads may call it at once.
-  void add(const numbered_edges& piece);
+  // Threads may call it at once. With `labels`, an edge between two components counts for neither.
+  void add(const numbered_edges& piece, std::span<const vertex_t> labels = {});
   // For each place that names a component, the tally of that component.
   [[nodiscard]] std::vector<tally> by_component(const id_labels& ids) const;
 

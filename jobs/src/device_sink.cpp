@@ -22,7 +22,7 @@ class device_sink final : public local_sink {
   }
 
   using local_sink::add;
-  void add(const device_id_batch& batch) override { graph_.add(batch, visitor_at(0)); }
+  void add(const device_id_batch& batch) override { graph_.add(batch, visitor_of({})); }
   void end_source() override {
     if (forest_) forest_->end_file();
   }

@@ -74,12 +74,21 @@ class graph_input::reader {
                     [&](const id_batch& batch) { add_vertices("", batch); });
     result_.reading = options_.file_set->reading;
     result_.bipartite = facts_.rules.sided;
+    result_.both_ways = request_.strong && goes_both_ways_;
+    if (result_.both_ways && request_.largest &&
+        (goes_one_way_ || table_format_of(*request_.largest) != table_format::delimited)) {
+      throw input_error(
+          *request_.largest, 0,
+          "this copy could not say which edges go both ways; under --strong, --largest copies "
+          "undirected files only as text, and apart from directed ones");
+    }
     result_.id_type = facts_.rules.type;
     return facts_;
   }
 
   // By the head of the last file.
   std::optional<std::int64_t> stated_vertices;
+  std::optional<std::int64_t> node_rows;
 
  private:
   [[nodiscard]] id_stream open_previous(std::size_t i) const {
@@ -118,6 +127,13 @@ class graph_input::reader {
       throw input_error(file, 0,
                         "is bipartite, with two sets of ids; drop --vertices or --parameters");
     }
+    if (batch.bipartite && request_.strong) {
+      throw input_error(file, 0,
+                        fmt::format("is bipartite, so --strong has no meaning: {}", no_way_back));
+    }
+    if (auto& is_seen = batch.both_ways ? goes_both_ways_ : goes_one_way_;
+        !batch.only_vertices && !is_seen)
+      is_seen = true;
     watch(batch);
     if (request_.previous && !has_sides_as_text_ && has_text(batch, looks_sided))
       has_sides_as_text_ = true;
@@ -252,6 +268,7 @@ class graph_input::reader {
                             [&](const id_batch& batch) { add_vertices(path, batch); });
         ++i;
       }
+      node_rows = rows;
       if (rows == 0) warn_about(options_, request_.nodes.value_or(""), 0, "the file has no ids");
       return bytes_of(facts_.rules.type);
     }));
@@ -270,6 +287,8 @@ class graph_input::reader {
   std::string unproven_id_;
   std::atomic<bool> is_proven_ = false;
   std::atomic<bool> has_sides_as_text_ = false;
+  std::atomic<bool> goes_both_ways_ = false;
+  std::atomic<bool> goes_one_way_ = false;
 };
 
 graph_input::graph_input(const components_request& request)
@@ -299,6 +318,7 @@ input_facts graph_input::first_facts() const {
 input_facts graph_input::read(edge_sink& sink, components_result& result) {
   reader once(*this, sink, result);
   input_facts facts = once.read();
+  node_rows_ = once.node_rows;
   if (files_.paths.size() == 1 && !request_.parameters && !request_.nodes && !request_.previous)
     stated_vertices_ = once.stated_vertices;
   return facts;
@@ -310,10 +330,15 @@ bool graph_input::spell_scopes(edge_sink& sink) {
   return sink.total(can_restart ? 0 : 1) == 0 && !std::exchange(spells_scopes_, true);
 }
 
-void graph_input::check_stated_vertices(std::span<const size_count> sizes) const {
+void graph_input::check_vertices(std::span<const size_count> sizes) const {
   if (stated_vertices_)
     warn_of_stated_vertices(request_.reading, request_.files.front(), stated_vertices_,
                             vertices_in(sizes));
+  if (request_.duplicates && request_.nodes && !request_.annotate && !request_.previous &&
+      node_rows_ && *node_rows_ < vertices_in(sizes)) {
+    warn_about(request_.reading, *request_.nodes, 0,
+               "lacks some ids of the graph, so a survivor may have no record here");
+  }
 }
 
 }  // namespace skerry::detail

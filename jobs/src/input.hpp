@@ -17,8 +17,9 @@ class graph_input {
   // Makes the next read spell every part of an id. Returns false if there can be no such read.
   bool spell_scopes(edge_sink& sink);
 
-  // Warns if the graph is one file, whose head states another number of vertices.
-  void check_stated_vertices(std::span<const size_count> sizes) const;
+  // Warns if the graph is one file, whose head states another number of vertices, or if a survivor
+  // among the duplicates may have no record.
+  void check_vertices(std::span<const size_count> sizes) const;
 
  private:
   class reader;
@@ -32,6 +33,7 @@ class graph_input {
   input_files previous_;
   bool spells_scopes_ = false;
   std::optional<std::int64_t> stated_vertices_;
+  std::optional<std::int64_t> node_rows_;
 };
 
 }  // namespace skerry::detail

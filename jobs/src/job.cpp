@@ -66,7 +66,7 @@ components_result run_job(components_request request, process_place place,
     }
     result = {};
   }
-  input.check_stated_vertices(result.sizes.front());
+  input.check_vertices(result.sizes.front());
   sink->deliver(facts, files, result);
   files.write_sizes(result);
   sink->together([&] {

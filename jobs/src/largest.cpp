@@ -5,14 +5,6 @@
 namespace skerry::detail {
 namespace {
 
-// Of the largest components, the one with the smallest id. Nothing if no edge names that id.
-std::optional<vertex_t> label_of_largest(const cpu& host, const id_labels& ids, std::int64_t size,
-                                         std::span<const vertex_t> labels) {
-  const auto place = largest_component(host, ids.components(0));
-  if (!place || (size == 1 && ids.row_of(*place) != 0)) return std::nullopt;
-  return labels[ids.numbers()[*place]];
-}
-
 // Lines are copied as they are, unless the input or the output has types.
 std::optional<table_copy> copy_by_cells(const components_request& request,
                                         const input_facts& input) {
@@ -27,6 +19,18 @@ std::optional<table_copy> copy_by_cells(const components_request& request,
 }
 
 }  // namespace
+
+std::optional<vertex_t> label_of_largest(const cpu& host, std::span<const size_count> sizes,
+                                         std::size_t partition, std::span<const vertex_t> labels,
+                                         const std::function<const id_labels&()>& sorted) {
+  const auto [size, count] = sizes.empty() ? size_count() : sizes.front();
+  // Vacant numbers would tie with a component of one vertex.
+  if (count == 1 && size > 1) return largest_component(host, labels);
+  const id_labels& ids = sorted();
+  const auto place = largest_component(host, ids.components(partition));
+  if (!place || (size == 1 && ids.row_of(*place) != 0)) return std::nullopt;
+  return labels[ids.numbers()[*place]];
+}
 
 void check_largest(const components_request& request, const input_facts& input) {
   const std::string output = request.largest.value_or("");
@@ -45,11 +49,9 @@ std::int64_t write_largest(const components_request& request, const input_facts&
                            const std::function<chunk_filter(vertex_t)>& plain_filter,
                            output_file& file) {
   const cpu host = host_of(request);
-  const auto [size, count] = sizes.empty() ? size_count() : sizes.front();
+  const std::int64_t size = sizes.empty() ? 0 : sizes.front().size;
   const std::vector<vertex_t> labels = graph.labels_of_numbers(0);
-  // Vacant numbers would tie with a component of one vertex.
-  const auto label = count == 1 && size > 1 ? largest_component(host, labels)
-                                            : label_of_largest(host, sorted(), size, labels);
+  const auto label = label_of_largest(host, sizes, 0, labels, sorted);
   // A bit for each vertex stays in the cache, where a label would not.
   std::vector<bool> inside(labels.size());
   for (std::size_t number = 0; number < labels.size(); ++number)
@@ -64,9 +66,12 @@ std::int64_t write_largest(const components_request& request, const input_facts&
     graph.number(batch, [&](const numbered_edges& piece) {
       for (std::size_t i = 0; i < piece.graph.edges.size(); ++i) {
         // A file that has changed may have new ids, and is refused at its end.
-        const vertex_t end = piece.graph.edges[i].source;
+        const auto is_inside = [&](vertex_t end) {
+          return end < std::ssize(inside) && inside[end];
+        };
+        const auto [source, target] = piece.graph.edges[i];
         keep[piece.first + i] =
-            end < std::ssize(inside) && inside[end] &&
+            is_inside(source) && (!request.strong || is_inside(target)) &&
             (cuts.empty() || strength_of(request, piece.weights[i]) >= cuts.front());
       }
     });

@@ -9,6 +9,12 @@
 
 namespace skerry::detail {
 
+// Of a partition's largest components, the one with the smallest id. Nothing if no edge names that
+// id. `sorted` is called only to break a tie.
+std::optional<vertex_t> label_of_largest(const cpu& host, std::span<const size_count> sizes,
+                                         std::size_t partition, std::span<const vertex_t> labels,
+                                         const std::function<const id_labels&()>& sorted);
+
 // Fails unless the files can be copied to the request's output. It reads only their heads.
 void check_largest(const components_request& request, const input_facts& input);
 

@@ -1,5 +1,6 @@
 #include "local_sink.hpp"
 
+#include "edge_tables.hpp"
 #include "largest.hpp"
 #include "links.hpp"
 #include "many_files.hpp"
@@ -23,20 +24,16 @@ local_sink::local_sink(const components_request& request, any_backend on,
       graph_(graph ? std::move(graph) : std::make_unique<held_graph>(request)),
       store_(request),
       earlier_(request) {
-  if (holds_edges(request) || request.oracle)
-    keep_ = [this](const numbered_edges& piece) { store_.add(piece); };
   if (needs_forest(request) && (holds_edges(request) || std::holds_alternative<cpu>(backend_)))
     forest_builder_.emplace(request);
   if (request.components && has_weights(request)) tallies_.emplace(request);
 }
 
-void local_sink::add(const id_batch& batch) {
-  graph_->add(batch, batch.only_vertices ? keep_ : visitor_at(batch.first_edge));
-}
+void local_sink::add(const id_batch& batch) { graph_->add(batch, visitor_of(batch)); }
 
 void local_sink::add_labels(const id_batch& batch) {
   graph_->add(batch, [&](const numbered_edges& piece) {
-    if (keep_) keep_(piece);
+    if (stores_) store_.add(piece, batch);
     earlier_.add(piece);
   });
 }
@@ -57,12 +54,15 @@ void local_sink::read_blocks(std::int64_t blocks,
   for_each_task(host_, blocks, add_block);
 }
 
-edge_visitor local_sink::visitor_at(std::int64_t first_edge) {
-  if (!forest_builder_ && !tallies_) return keep_;
-  return [this, first_edge](const numbered_edges& piece) {
-    if (keep_) keep_(piece);
-    if (tallies_) tallies_->add(piece);
-    if (forest_builder_) forest_builder_->add(piece, first_edge);
+edge_visitor local_sink::visitor_of(const id_batch& batch) {
+  // Under `strong`, only the labels tell which edges lie inside a component.
+  const bool tallies = tallies_ && !request_.strong && !batch.only_vertices;
+  const bool spans = forest_builder_ && !batch.only_vertices;
+  if (!stores_ && !tallies && !spans) return nullptr;
+  return [=, this](const numbered_edges& piece) {
+    if (stores_) store_.add(piece, batch);
+    if (tallies) tallies_->add(piece);
+    if (spans) forest_builder_->add(piece, batch.first_edge);
   };
 }
 
@@ -73,25 +73,41 @@ void local_sink::solve(const input_facts& input, components_result& result) {
   for (const std::size_t i : partitions) result.sizes.push_back(graph_->sizes(i));
   if (request_.oracle) {
     result.verified = std::ranges::all_of(partitions, [&](std::size_t i) {
-      return graph_->labels_of_numbers(i) == request_.oracle(store_.edges_in(i));
+      return graph_->labels_of_numbers(i) == request_.oracle(store_.edges_in(i).graph);
     });
+  }
+  if (request_.strong) {
+    for (const std::size_t i : partitions)
+      result.bow_ties.push_back(bow_tie_in(i, result.sizes[i]));
+    if (tallies_) tallies_->add(store_.all(), graph_->labels_of_numbers(0));
   }
   if (needs_forest(request_)) forest_ = finish_forest();
   result.backend = backend_;
 }
 
+bow_tie local_sink::bow_tie_in(std::size_t partition, std::span<const size_count> sizes) {
+  const std::vector<vertex_t> labels = graph_->labels_of_numbers(partition);
+  const auto core = held().is_numbered()
+                        ? largest_component(host_, labels)
+                        : label_of_largest(host_, sizes, partition, labels,
+                                           [&]() -> const auto& { return sorted(); });
+  bow_tie result = core ? find_bow_tie(host_, store_.edges_in(partition).graph, labels, *core)
+                        : bow_tie{.core = sizes.empty() ? 0 : 1};
+  // Some numbers are vacant, and a vertex that no edge names may have none.
+  result.other = vertices_in(sizes) - result.core - result.in - result.out;
+  return result;
+}
+
 void local_sink::solve_held(components_result& result) {
-  auto& held = static_cast<held_graph&>(*graph_);
-  if (!request_.backend &&
-      gpu_pays_for_edges(store_.all(), request_.repeat + 1, request_.algorithm, host_))
+  if (!request_.backend && gpu_pays_for_edges(store_.all().graph, request_))
     backend_ = gpu_or_else([&] { return start_gpu(request_.device); }, request_.reading);
   std::vector<double> run_ms;
   try {
-    run_ms = held.solve(backend_, store_);
+    run_ms = held().solve(backend_, store_);
   } catch (const out_of_memory& failure) {
     if (request_.backend || std::holds_alternative<cpu>(backend_)) throw;
     warn_of_full_gpu(request_.reading, failure);
-    run_ms = held.solve(backend_ = host_, store_);
+    run_ms = held().solve(backend_ = host_, store_);
   }
   if (!run_ms.empty()) result.compute_ms = median(run_ms);
 }
@@ -113,6 +129,12 @@ void local_sink::deliver(const input_facts& input, outputs& files, components_re
     if (request_.why) result.path = forest.path_between(*request_.why, input.rules);
     if (auto* file = files[output::forest]) forest.write(id_type, *file);
     if (request_.keep_forest) forest.keep_in(result);
+  }
+  if (request_.bridges || request_.condensation) {
+    const edge_tables tables{request_, held(), store_.edges_in(0), sorted(), id_type};
+    if (auto* file = files[output::bridges]) result.bridges = tables.write_bridges(*file);
+    if (auto* file = files[output::condensation])
+      result.condensation_edges = tables.write_condensation(*file);
   }
   if (auto* file = files[output::annotate])
     write_annotated(request_, input, *graph_, sorted(), id_type, *file);
@@ -161,6 +183,7 @@ void local_sink::keep_labels(components_result& result) {
 std::unique_ptr<edge_sink> make_local_sink(const components_request& request, bool gpu_is_full) {
   const cpu host = host_of(request);
   any_backend on = request.backend.value_or(host);
+  if (request.strong || request.bridges) check_edges_can_be_held(request);
   if (holds_edges(request)) return std::make_unique<local_sink>(request, on, nullptr);
   id_graph_options settings{.thresholds = cuts_of(request)};
   if (request.gpu_memory) settings.most_device_bytes = *request.gpu_memory;

@@ -5,7 +5,7 @@
 #include "component_tables.hpp"
 #include "earlier.hpp"
 #include "forest_builder.hpp"
-#include "held_edges.hpp"
+#include "held_graph.hpp"
 
 namespace skerry::detail {
 
@@ -31,8 +31,8 @@ class local_sink : public edge_sink {
   void deliver(const input_facts& input, outputs& files, components_result& result) override;
 
  protected:
-  // For the edges of a batch that starts at a position.
-  edge_visitor visitor_at(std::int64_t first_edge);
+  // What watches a batch's edges go by, if anything does. It reads none of the batch's arrays.
+  edge_visitor visitor_of(const id_batch& batch);
 
   // These are the steps that a GPU can take over.
   virtual std::vector<placed_edge> finish_forest();
@@ -43,7 +43,9 @@ class local_sink : public edge_sink {
   cpu host_;
 
  private:
+  held_graph& held() { return static_cast<held_graph&>(*graph_); }
   void solve_held(components_result& result);
+  bow_tie bow_tie_in(std::size_t partition, std::span<const size_count> sizes);
   const id_labels& sorted();
   void keep_labels(components_result& result);
 
@@ -52,7 +54,7 @@ class local_sink : public edge_sink {
 
   // These watch the edges go by.
   edge_store store_;
-  edge_visitor keep_;
+  bool stores_ = holds_edges(request_) || request_.oracle;
   std::optional<forest_builder> forest_builder_;
   std::optional<edge_tallies> tallies_;
   earlier_components earlier_;

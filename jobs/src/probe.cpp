@@ -75,6 +75,9 @@ void read_head(const std::string& path, graph_read_options options, int samples,
   int batches = 0;
   double done = 0;
   const auto take = [&](const id_batch& batch, bool is_plain) {
+    // A reader may deliver the rest of a block before it stops, and the sample has no room for
+    // that.
+    if (batches == 2 * samples - 1) throw enough{};
     totals.edges += double(batch.edges());
     totals.plain_edges += is_plain ? double(batch.edges()) : 0;
     totals.plain_bytes += is_plain ? double(batch.text.size()) : 0;

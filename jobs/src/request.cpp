@@ -32,7 +32,8 @@ void check_graph(const components_request& request) {
   refuse_if(numbered && request.reading.text_ids,
             "--vertices and --parameters need ids that are numbers, not --ids text");
   refuse_if(request.gpu_memory && holds_edges(request),
-            "--gpu-memory is for files that stream; --repeat and hook-jump hold all the edges");
+            "--gpu-memory is for files that stream; --strong, --bridges, --repeat and hook-jump "
+            "hold all the edges");
   refuse_if(std::ranges::count(paths_of(request), "-") > 1, "standard input can be read only once");
   const bool has_node_ids =
       std::visit([](const auto& ids) { return !ids.empty(); }, request.node_ids);
@@ -72,20 +73,45 @@ void check_records(const components_request& request) {
   }
 }
 
+void check_direction(const components_request& request) {
+  refuse_if(request.condensation && !request.strong,
+            "--condensation needs --strong, as no edge joins two weak components");
+  const char* const no_edges = "labels hold no edges; give all the files";
+  const char* const no_pairs =
+      "records that share a value form a group, with no pairs and no direction";
+  const char* const undirected = "that ignores the direction of edges";
+  const auto refuse = [](const char* job, bool is_given, const char* flag, const char* reason) {
+    refuse_if(is_given, fmt::format("{} cannot combine with {}, as {}", job, flag, reason));
+  };
+  if (request.strong || request.bridges) {
+    const char* const job = request.strong ? "--strong" : "--bridges";
+    refuse(job, request.previous.has_value(), "--previous", no_edges);
+    refuse(job, !request.link_by.empty(), "--link-by", no_pairs);
+  }
+  if (!request.strong) return;
+  refuse("--strong", request.why.has_value(), "--why", undirected);
+  refuse("--strong", needs_forest(request), "--forest", undirected);
+  refuse("--strong", request.bridges.has_value(), "--bridges", undirected);
+  refuse("--strong", request.algorithm != components_algorithm::automatic, "--algorithm",
+         undirected);
+  refuse("--strong", request.reading.bipartite.value_or(false), "--bipartite", no_way_back);
+}
+
 void check_job(const components_request& request) {
   const std::size_t thresholds = request.thresholds.size();
   refuse_if(thresholds > 0 && !(request.files.empty() ? has_weights(request)
                                                       : request.reading.weight.has_value()),
             "--threshold needs --weight, to say which column it applies to");
-  refuse_if(
-      has_weights(request) && thresholds == 0 && !needs_forest(request) && !request.components,
-      "--weight has no use without --threshold, --forest, --why or --components");
+  refuse_if(has_weights(request) && thresholds == 0 && !needs_forest(request) &&
+                !request.components && !request.bridges,
+            "--weight has no use without --threshold, --forest, --why, --components or --bridges");
   refuse_if(request.at_most && !has_weights(request),
             "--at-most needs --weight, to say which column has the distances");
   for (const output_kind& each : output_kinds) {
     using enum output;
     const bool is_of_one = each.which == largest || each.which == plot ||
-                           each.which == components || each.which == duplicates;
+                           each.which == components || each.which == duplicates ||
+                           each.which == bridges || each.which == condensation;
     refuse_if(thresholds > 1 && is_of_one && request.*each.path,
               fmt::format("{} is of one partition, so it cannot combine with several thresholds",
                           each.flag));
@@ -170,6 +196,7 @@ std::string part_in(const std::string& folder, int process) {
 
 void check_request(const components_request& request) {
   detail::check_graph(request);
+  detail::check_direction(request);
   detail::check_records(request);
   detail::check_job(request);
   detail::check_outputs(request);

@@ -18,13 +18,17 @@ inline std::size_t partitions_of(const components_request& request) {
 }
 
 inline bool holds_edges(const components_request& request) {
-  return request.repeat > 0 || request.algorithm == components_algorithm::hook_jump ||
+  return request.strong || request.bridges || request.repeat > 0 ||
+         request.algorithm == components_algorithm::hook_jump ||
          std::holds_alternative<edge_list_view<cpu>>(request.arrays);
 }
 
 inline bool needs_forest(const components_request& request) {
   return request.forest || request.why || request.keep_forest;
 }
+
+inline constexpr const char* no_way_back =
+    "every edge leads from one set of ids to the other, and none leads back";
 
 bool has_weights(const components_request& request);
 
@@ -56,7 +60,9 @@ enum class output : std::uint8_t {
   plot,
   largest,
   forest,
-  merges
+  merges,
+  bridges,
+  condensation
 };
 
 struct output_kind {
@@ -92,6 +98,10 @@ inline constexpr std::array output_kinds{
                 "source,target(,weight)?"},
     output_kind{output::merges, "--merges", &components_request::merges, table_extensions,
                 "old,new(,threshold)?"},
+    output_kind{output::bridges, "--bridges", &components_request::bridges, table_extensions,
+                "source,target,source_side,target_side(,weight)?"},
+    output_kind{output::condensation, "--condensation", &components_request::condensation,
+                table_extensions, "source,target"},
 };
 
 }  // namespace skerry::detail

@@ -14,13 +14,13 @@ void expect_answers(const std::filesystem::path& folder, const std::string& back
   const auto rows = read_table(folder / "answers.tsv");
   ASSERT_FALSE(rows.empty());
   for (const auto& row : rows) {
-    if (row.at("topic") == "npz") continue;
     const std::string words =
         row.at("file") + " " + (row.at("flags") == "-" ? "" : row.at("flags"));
     const outcome run =
         run_script("cd \"$1\" && ccomp " + words + " --json --labels /dev/null --backend $2",
                    {folder, backend});
     SCOPED_TRACE(words + "\n" + run.err);
+    if (run.err.find("built without libarchive") != std::string::npos) continue;
     if (row.at("expect") == "refuse" || (row.at("expect") == "either" && run.status != 0)) {
       EXPECT_EQ(run.status, 1);
       continue;

@@ -4,6 +4,7 @@
 
 #include <skerry/component_builder.hpp>
 #include <skerry/formats/graphs.hpp>
+#include <skerry/strong_components.hpp>
 
 #include <functional>
 #include <optional>
@@ -65,6 +66,8 @@ struct shared_value {
 struct components_result : file_components {
   /// For each threshold in its order, or once: the sizes of the components, largest first.
   std::vector<std::vector<size_count>> sizes;
+  /// Likewise under `strong`, around the largest component, or the first of those that tie.
+  std::vector<bow_tie> bow_ties;
   /// Likewise, the components of `previous` that have a new name. It needs `keep_labels`.
   std::vector<std::vector<renaming>> renamings;
   /// Under `keep_forest`, in the input's order. Its ends are places in `ids`.
@@ -83,6 +86,8 @@ struct components_result : file_components {
   /// How the files were read, if any had a row.
   std::optional<graph_reading> reading;
   bool bipartite = false;
+  /// Under `strong`, whether a file says that its edges go both ways.
+  bool both_ways = false;
   /// The first file that has weights with decimal commas.
   std::optional<std::string> file_with_decimal_commas;
   /// The files' edges whose weight is missing or NaN, and their rows that were left out for a
@@ -90,9 +95,11 @@ struct components_result : file_components {
   std::int64_t missing_weights = 0;
   std::int64_t skipped_rows = 0;
 
-  /// The rows of the `largest` and of the `merges` file.
+  /// The rows of the `largest`, `merges`, `bridges` and `condensation` files.
   std::int64_t largest_edges = 0;
   std::int64_t merges = 0;
+  std::int64_t bridges = 0;
+  std::int64_t condensation_edges = 0;
   /// The outputs that went to standard output, by the paths that were given for them.
   std::vector<std::string> on_standard_output;
 
@@ -115,6 +122,9 @@ struct components_request {
   edge_arrays arrays;
   /// With no `threads`, a `cpu` back end's own count holds.
   graph_options reading;
+  /// Whether an edge leads from its first id to its second, and the components are the strong ones.
+  /// This and `bridges` hold the edges in memory.
+  bool strong = false;
   /// At each, the edges that weigh as much or more count. With none, all do.
   std::vector<double> thresholds;
   /// Whether weights are distances. An edge then counts if it weighs as much as a threshold or
@@ -154,6 +164,8 @@ struct components_request {
   std::optional<std::string> largest;
   std::optional<std::string> forest;
   std::optional<std::string> merges;
+  std::optional<std::string> bridges;
+  std::optional<std::string> condensation;
   formula_ids formulas = formula_ids::refuse;
   /// Whether an output may replace a file that holds something else.
   bool force = false;

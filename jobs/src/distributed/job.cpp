@@ -178,8 +178,7 @@ components_result distributed::find_components(const communicator& ranks,
         own.gpu_memory || detail::needs_forest(own) || detail::holds_edges(own)) {
       throw usage_error(
           "on many ranks there is no --previous, --largest, --components, --annotate, --link-by, "
-          "--forest, --why, --gpu-memory, "
-          "--repeat or hook-jump");
+          "--forest, --why, --gpu-memory, --strong, --bridges, --repeat or hook-jump");
     }
     result = detail::run_job(own, {ranks.rank(), ranks.size()},
                              [&](const components_request& settled, bool /*gpu_is_full*/) {

@@ -49,9 +49,8 @@ bool gpu_pays_for(const graph_estimate& graph, const components_request& request
 // again, as the CPU must do if the GPU's memory runs out.
 bool gpu_pays_for(const components_request& request, int ranks = 1);
 
-// For so many runs on edges in host memory.
-bool gpu_pays_for_edges(edge_list_view<cpu> graph, int runs, components_algorithm algorithm,
-                        const cpu& host);
+// For a job that holds its edges in host memory.
+bool gpu_pays_for_edges(edge_list_view<cpu> graph, const components_request& request);
 
 // Throws `backend_unavailable`, also in a build without CUDA.
 inline any_backend start_gpu([[maybe_unused]] int device) {

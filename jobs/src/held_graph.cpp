@@ -1,61 +1,42 @@
-#include "held_edges.hpp"
+#include "held_graph.hpp"
 
 #include "backend/cpu_loops.hpp"
 
 #include <skerry/detail/timing.hpp>
 
-#include <limits>
-
 namespace skerry::detail {
-
-void edge_store::add(const numbered_edges& piece) {
-  const std::scoped_lock held(mutex_);
-  vertices_ = std::max(vertices_, piece.graph.vertices);
-  edges_.insert(edges_.end(), piece.graph.edges.begin(), piece.graph.edges.end());
-  if (request_.thresholds.empty()) return;
-  weights_.insert(weights_.end(), piece.weights.begin(), piece.weights.end());
-  weights_.resize(edges_.size(), std::numeric_limits<double>::infinity());
-}
-
-edge_list_view<cpu> edge_store::all() const {
-  const auto* given = std::get_if<edge_list_view<cpu>>(&request_.arrays);
-  return given != nullptr ? *given : edge_list_view<cpu>{vertices_, edges_};
-}
-
-edge_list_view<cpu> edge_store::edges_in(std::size_t partition) {
-  if (request_.thresholds.empty()) return all();
-  passing_.clear();
-  const double cut = cuts_of(request_)[partition];
-  for (std::size_t i = 0; i < edges_.size(); ++i) {
-    if (weights_[i] >= cut) passing_.push_back(edges_[i]);
-  }
-  return {vertices_, passing_};
-}
 
 std::vector<double> held_graph::solve(const any_backend& on, edge_store& edges) {
   sizes_.clear();
   labels_.clear();
   std::vector<double> run_ms(request_.repeat);
-  const auto solve_resident = [&]<backend B>(const B& each, edge_list_view<B> graph) {
+  const auto solve_resident = [&]<backend B>(const B& each, edge_list_view<B> graph,
+                                             view<const double, B> weights) {
     array<vertex_t, B> labels(each, graph.vertices);
     const auto compute = [&] {
-      connected_components(each, graph, labels.borrow(), {request_.algorithm});
+      request_.strong ? strong_components(each, graph, labels.borrow())
+                      : connected_components(each, graph, labels.borrow(), {request_.algorithm});
     };
     compute();
     std::ranges::transform(run_ms, time_runs(each, request_.repeat, compute), run_ms.begin(),
                            std::plus());
     sizes_.push_back(size_distribution(each, labels));
-    if (!is_numbered() || request_.labels || request_.components || request_.duplicates ||
-        request_.keep_labels || request_.oracle)
+    if (request_.bridges) bridges_ = to_host(each, find_bridges(each, graph, weights));
+    if (!is_numbered() || request_.strong || request_.bridges || request_.labels ||
+        request_.components || request_.duplicates || request_.keep_labels || request_.oracle)
       labels_.push_back(to_host(each, labels));
   };
   for (std::size_t partition = 0; partition < partitions_of(request_); ++partition) {
+    const numbered_edges held = edges.edges_in(partition);
+    const view<const double, cpu> weights =
+        request_.bridges ? held.weights : std::span<const double>();
     std::visit(
         [&]<backend B>(const B& each) {
           if constexpr (std::same_as<B, cpu>) {
-            solve_resident(each, edges.edges_in(partition));
+            solve_resident(each, held.graph, weights);
           } else {
-            solve_resident(each, to_backend(each, edges.edges_in(partition)).borrow());
+            solve_resident(each, to_backend(each, held.graph).borrow(),
+                           view<const double, B>(to_backend(each, weights)));
           }
         },
         on);
@@ -65,6 +46,14 @@ std::vector<double> held_graph::solve(const any_backend& on, edge_store& edges) 
 
 std::vector<size_count> held_graph::sizes(std::size_t partition) {
   return is_numbered() ? sizes_[partition] : table_.sizes(sizes_[partition]);
+}
+
+std::vector<vertex_t> held_graph::places_in(const id_labels& ids) const {
+  std::vector<vertex_t> places(is_numbered() ? ids.places() : table_.numbers());
+  for_each(host_of(request_), ids.places(), [&, numbers = ids.numbers()](std::int64_t place) {
+    places[is_numbered() ? place : numbers[place]] = static_cast<vertex_t>(place);
+  });
+  return places;
 }
 
 // The table gives each vertex another number, so the labels are moved to those.

@@ -1,35 +1,12 @@
-// Edges kept in memory, for what must read them again: an oracle, timed runs and hook-jump.
+// The components of edges that are all in memory: for strong ones, bridges, timed runs and
+// hook-jump.
 #pragma once
 
-#include "request.hpp"
+#include "edge_store.hpp"
 
-#include <skerry/detail/id_graph.hpp>
-
-#include <mutex>
-#include <vector>
+#include <skerry/bridges.hpp>
 
 namespace skerry::detail {
-
-class edge_store {
- public:
-  // It borrows an edge list that the request gives.
-  explicit edge_store(const components_request& request) : request_(request) {}
-
-  // Threads may call it at once.
-  void add(const numbered_edges& piece);
-
-  [[nodiscard]] edge_list_view<cpu> all() const;
-  // The edges that pass a partition's threshold. The view lasts until the next call.
-  [[nodiscard]] edge_list_view<cpu> edges_in(std::size_t partition);
-
- private:
-  const components_request& request_;
-  std::mutex mutex_;
-  vertex_t vertices_ = 0;
-  std::vector<edge> edges_;
-  std::vector<double> weights_;
-  std::vector<edge> passing_;
-};
 
 // Only numbers the ids as they arrive. Its results are those of the last `solve`.
 class held_graph final : public id_graph {
@@ -51,17 +28,23 @@ class held_graph final : public id_graph {
   }
   id_labels labels(table_after_sort afterwards) override;
 
- private:
+  // Their indices are among the edges of the only partition.
+  [[nodiscard]] const std::vector<bridge>& bridges() const { return bridges_; }
+  // For each vertex of the held edges, its place among `ids`.
+  [[nodiscard]] std::vector<vertex_t> places_in(const id_labels& ids) const;
   // Whether the request gives vertex numbers, which have not passed through the table.
   [[nodiscard]] bool is_numbered() const {
     return std::holds_alternative<edge_list_view<cpu>>(request_.arrays);
   }
+
+ private:
   void enter_numbers_as_ids();
 
   const components_request& request_;
   vertex_table table_;
   std::vector<std::vector<size_count>> sizes_;
   std::vector<std::vector<vertex_t>> labels_;
+  std::vector<bridge> bridges_;
 };
 
 }  // namespace skerry::detail
