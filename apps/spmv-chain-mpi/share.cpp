@@ -24,22 +24,25 @@ template <scalar T>
 class share_loader {
  public:
   share_loader(const options& chosen, const detail::team& all)
-      : chosen_(chosen), all_(all), budget_(chosen, sizeof(T)) {}
+      : chosen_(chosen), all_(all), shapes_(chosen), budget_(chosen, sizeof(T)) {}
 
   problem<T> load(shared_files& files) && {
-    const coo_matrix<T, cpu> x = files.x ? read(files, *files.x) : generate();
+    const coo_matrix<T, cpu> x = chosen_.generate ? generate() : read(files);
+    shapes_.check_power();
     const block_layout rows = shapes_.rows() == shapes_.columns()
                                   ? block_layout::of_sizes(all_.ranks, result_.rows)
                                   : block_layout::even(all_.ranks.size(), shapes_.columns());
     result_.x = own_rows(x, rows);
+    if (chosen_.x_is_ones()) std::ranges::fill(result_.x.values, T{1});
     if (files.diagonal) result_.diagonal = own_rows(read_diagonal(*files.diagonal), rows).values;
+    result_.finish(chosen_);
     return std::move(result_);
   }
 
  private:
   // These two return this rank's entries of X.
 
-  coo_matrix<T, cpu> read(shared_files& files, shared_matrix_file& x_file) {
+  coo_matrix<T, cpu> read(shared_files& files) {
     coo_matrix<T, cpu> x;
     std::map<std::size_t, coo_matrix<T, cpu>> still_needed;
     for (auto stage = files.stages.begin(); stage != files.stages.end(); ++stage) {
@@ -49,7 +52,10 @@ class share_loader {
       if (is_new) entries = file.read_share<T>();
       const named_shape stored{file.name(), {entries.rows, entries.columns}};
       shapes_.add_stage(stored, stage->transposed);
-      if (stage == files.stages.begin()) x = read_x(x_file);
+      if (stage == files.stages.begin()) {
+        x = files.x ? read_x(*files.x) : coo_matrix<T, cpu>{shapes_.columns(), 1, {}, {}, {}};
+        if (!files.x) budget(stored, x.rows, 1);
+      }
       const index_t x_columns = shapes_.as_columns({x.rows, x.columns}).columns;
       budget(stored, shapes_.rows(), x_columns);
       // Rank 0 gathers y.
@@ -76,7 +82,7 @@ class share_loader {
       }
       entries.rows = static_cast<index_t>(detail::largest(all_.ranks, entries.rows));
       entries.columns = static_cast<index_t>(detail::largest(all_.ranks, entries.columns));
-      const stage_source stage{k, chosen_.transposed.contains(k + 1)};
+      const stage_source stage{k, chosen_.stage_at(k, stages).transposed};
       shapes_.add_stage({"", {entries.rows, entries.columns}}, stage.transposed);
       add_block(stage, entries.borrow());
       if (makes) result_.names.back() = whole.names[k];

@@ -132,5 +132,6 @@ std::string report_trials(app::report& report, const std::vector<trial>& trials)
 #define SPMV_CHAIN_INSTANTIATE(T) \
   template std::vector<trial> run_trials(const any_backend&, const options&, const problem<T>&);
 SPMV_CHAIN_FOR_EACH_SCALAR(SPMV_CHAIN_INSTANTIATE)
+#undef SPMV_CHAIN_INSTANTIATE
 
 }  // namespace skerry::spmv_chain

@@ -12,12 +12,6 @@
 
 namespace skerry::spmv_chain {
 
-// A stage of the chain. Those that come from one file share a matrix.
-struct stage_source {
-  std::size_t matrix = 0;
-  bool transposed = false;
-};
-
 template <class File>
 struct basic_input_files {
   // `leading` are what a `File` takes before its path.
@@ -26,16 +20,18 @@ struct basic_input_files {
     read_options reading = app::reader_options(chosen.common);
     if (!chosen.warns) reading.on_warning = nullptr;
     std::vector<std::string> opened;
-    for (std::size_t number = 1; number < chosen.files.size(); ++number) {
-      const std::string& path = chosen.files[number - 1];
+    for (std::size_t k = 0; k + 1 < chosen.files.size(); ++k) {
+      const stage_source given = chosen.stage_at(k, chosen.files.size() - 1);
+      const std::string& path = chosen.files[given.matrix];
       const std::size_t matrix =
           std::ranges::find_if(opened, std::bind_front(same_file, path)) - opened.begin();
-      stages.push_back({matrix, chosen.transposed.contains(number)});
+      stages.push_back({matrix, given.transposed});
       if (matrix < opened.size()) continue;
       opened.push_back(path);
       matrices.emplace_back(leading..., path, reading, refused);
     }
-    if (!chosen.files.empty()) x.emplace(leading..., chosen.files.back(), reading, accepted);
+    if (!chosen.files.empty() && !chosen.x_is_ones())
+      x.emplace(leading..., chosen.files.back(), reading, accepted);
     if (chosen.diagonal) diagonal.emplace(leading..., *chosen.diagonal, reading, accepted);
   }
 

@@ -33,6 +33,9 @@ void add_term_flags(CLI::App& command, options& chosen) {
       ->delimiter(',')
       ->allow_extra_args(false)
       ->option_text("K[,K...]");
+  command.add_flag("--adjoint", chosen.adjoint, "Apply the conjugate transpose of the whole chain");
+  app::add_number(command, "--power", chosen.power, "Apply a square chain N times over (default 1)",
+                  0);
   command
       .add_option("--diagonal", chosen.diagonal,
                   "Add E times x, item by item, where E is a vector and the chain is square")
@@ -52,7 +55,10 @@ void add_planning_flags(CLI::App& command, options& chosen) {
                    {"tiles", tiles},
                    {"offset-lists", offset_lists},
                    {"power-law", power_law},
-                   {"read-once", read_once}});
+                   {"read-once", read_once},
+                   {"local-columns", local_columns},
+                   {"entry-stream", entry_stream},
+                   {"row-dictionary", row_dictionary}});
   command.add_flag("--explain", chosen.explain, "Print each stage's layout, bytes moved and why");
   command.add_flag("--compare", chosen.compare,
                    "Time every engine that can run here, and check each one's result");
@@ -61,9 +67,10 @@ void add_planning_flags(CLI::App& command, options& chosen) {
 void add_flags(CLI::App& command, options& chosen) {
   constexpr int most_repeats = 1'000'000;
   command
-      .add_option("FILE", chosen.files,
-                  "M1 [M2 ...] X: matrices in the order they apply, then the vector; - is "
-                  "standard input")
+      .add_option(
+          "FILE", chosen.files,
+          "M1 [M2 ...] X: matrices in the order they apply, then the vector or the word ones; - is "
+          "standard input")
       ->type_name("");
   command
       .add_option("-o,--output", chosen.output,
@@ -137,6 +144,7 @@ void check(const options& chosen, const std::string& app) {
 
 std::vector<std::string> options::inputs() const {
   std::vector<std::string> paths = files;
+  if (x_is_ones()) paths.pop_back();
   if (diagonal) paths.push_back(*diagonal);
   return paths;
 }
@@ -150,8 +158,8 @@ void check_transposed(const options& chosen, std::size_t stages) {
 
 std::optional<options> parse_options(int argc, const char* const* argv, app::processes form) {
   CLI::App command(
-      "Computes y = Mk(...(M2(M1 x))) for sparse matrices in Matrix Market files. X is Matrix\n"
-      "Market, .npy or one number a line; several columns give several results.",
+      "Computes y = Mk(...(M2(M1 x))) for sparse matrices in Matrix Market or SciPy .npz files.\n"
+      "X is Matrix Market, .npy or one number a line; several columns give several results.",
       "spmv-chain");
   options chosen;
   add_flags(command, chosen);

@@ -16,6 +16,12 @@ namespace skerry::spmv_chain {
 
 enum class precision : std::uint8_t { f64, f32 };
 
+// A stage of the chain. Those that come from one file share a matrix.
+struct stage_source {
+  std::size_t matrix = 0;
+  bool transposed = false;
+};
+
 struct options {
   app::common_options common;
   // Either the matrices and then X, or a spec to generate.
@@ -24,6 +30,9 @@ struct options {
   std::uint64_t seed = datasets::default_seed;
   // The stages to apply transposed, counted from 1.
   std::set<std::size_t> transposed;
+  bool adjoint = false;
+  // How many times the whole operator, with its diagonal, is applied.
+  int power = 1;
   std::optional<std::string> diagonal;
   std::optional<std::string> output;
   int repeat = 10;
@@ -34,6 +43,12 @@ struct options {
   // Of what the readers skip or reinterpret.
   bool warns = true;
 
+  [[nodiscard]] bool x_is_ones() const { return !files.empty() && files.back() == "ones"; }
+  // Which of the `count` matrices that were given applies at place `k`, both counted from 0.
+  [[nodiscard]] stage_source stage_at(std::size_t k, std::size_t count) const {
+    const std::size_t given = adjoint ? count - 1 - k : k;
+    return {given, transposed.contains(given + 1) != adjoint};
+  }
   // Every path that is read.
   [[nodiscard]] std::vector<std::string> inputs() const;
 };

@@ -28,18 +28,21 @@ array<T, cpu> convert(const cpu& host, array<double, cpu> values) {
 template <scalar T>
 class problem_loader {
  public:
-  explicit problem_loader(const options& chosen) : chosen_(chosen), budget_(chosen, sizeof(T)) {}
+  explicit problem_loader(const options& chosen)
+      : chosen_(chosen), shapes_(chosen), budget_(chosen, sizeof(T)) {}
 
   problem<T> load(input_files& files) && {
     if (chosen_.generate) generate(*chosen_.generate);
-    if (files.x) read(files, *files.x);
+    if (!chosen_.generate) read(files);
+    shapes_.check_power();
     if (files.diagonal) read_diagonal(*files.diagonal);
+    result_.finish(chosen_);
     return std::move(result_);
   }
 
  private:
   // A matrix is read before its shape is judged, because a fault inside it says more.
-  void read(input_files& files, matrix_file& x) {
+  void read(input_files& files) {
     std::vector<matrix_shape> shapes;
     for (const stage_source& source : files.stages) {
       matrix_file& file = files.matrices[source.matrix];
@@ -50,7 +53,7 @@ class problem_loader {
       }
       const named_shape stored{file.name(), shapes[source.matrix]};
       add_stage(source, stored);
-      if (result_.stages.size() == 1) read_x(x);
+      if (result_.stages.size() == 1) files.x ? read_x(*files.x) : make_ones(stored);
       budget_.add(stored, shapes_.rows(), result_.x.columns);
       if (entries) result_.matrices.push_back(compress(std::move(*entries)));
     }
@@ -62,9 +65,9 @@ class problem_loader {
     check_transposed(chosen_, chain.stages.size());
     result_.x = {chain.stages.front().columns, 1, convert<T>(host, std::move(chain.x))};
     for (std::size_t k = 0; k < chain.stages.size(); ++k) {
-      csr_matrix<double, cpu>& stage = chain.stages[k];
-      add_stage({k, chosen_.transposed.contains(k + 1)},
-                {chain.names[k], {stage.rows, stage.columns}});
+      const stage_source given = chosen_.stage_at(k, chain.stages.size());
+      csr_matrix<double, cpu>& stage = chain.stages[given.matrix];
+      add_stage({k, given.transposed}, {chain.names[given.matrix], {stage.rows, stage.columns}});
       if (k == 0) shapes_.fit_x({chain.x_name, {result_.x.rows, 1}});
       result_.matrices.emplace_back(csr_matrix<T, cpu>{
           stage.rows, stage.columns, std::move(stage.offsets), std::move(stage.column_indices),
@@ -77,6 +80,12 @@ class problem_loader {
     result_.stages.push_back(source);
     result_.rows = shapes_.rows();
     result_.names.push_back(shapes_.last_name());
+  }
+
+  void make_ones(const named_shape& first) {
+    budget_.add(first, shapes_.columns(), 1);
+    result_.x = {shapes_.columns(), 1, array<T, cpu>(chosen_.common.host(), shapes_.columns())};
+    std::ranges::fill(result_.x.values, T{1});
   }
 
   void read_x(matrix_file& file) {
@@ -122,5 +131,6 @@ problem<T> load_problem(const options& chosen, input_files files) {
 
 #define SPMV_CHAIN_INSTANTIATE(T) template problem<T> load_problem(const options&, input_files);
 SPMV_CHAIN_FOR_EACH_SCALAR(SPMV_CHAIN_INSTANTIATE)
+#undef SPMV_CHAIN_INSTANTIATE
 
 }  // namespace skerry::spmv_chain

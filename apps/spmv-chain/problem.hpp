@@ -46,6 +46,20 @@ struct problem {
   dense_matrix<T> x;
   // E, or empty.
   array<T, cpu> diagonal;
+  int power = 1;
+
+  // The stages are in the adjoint's order already, so only the values remain to be conjugated.
+  void finish(const options& chosen) {
+    power = chosen.power;
+    if constexpr (!std::floating_point<T>) {
+      const auto conjugate = [&](array<T, cpu>& values) {
+        for (T& value : values) value = std::conj(value);
+      };
+      if (!chosen.adjoint) return;
+      conjugate(diagonal);
+      for (auto& matrix : matrices) std::visit([&](auto& csr) { conjugate(csr.values); }, matrix);
+    }
+  }
 };
 
 // Reads `files`, and generates what `chosen` asks for. Throws `input_error`.

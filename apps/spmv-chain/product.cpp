@@ -15,10 +15,27 @@ namespace {
 template <scalar T, backend B>
 product<T> multiply_on(const B& on, const options& chosen, const problem<T>& given) {
   const double started_ms = app::elapsed_ms();
-  resident_problem<T, B> resident(on, chosen, given);
-  chain<T, B> plan(on, resident.stages, chosen.planning);
-  return {plan.stages(), app::elapsed_ms() - started_ms, resident.time_plan(plan),
-          resident.fetch_y()};
+  // Fewer columns gain more from a layout than from reading the matrix once for all.
+  constexpr index_t least_block_width = 4;
+  const bool as_block = given.x.columns >= least_block_width &&
+                        chosen.planning.engine == chain_engine::automatic &&
+                        chosen.planning.layout == chain_layout::automatic;
+  resident_problem<T, B> resident(on, chosen, given, as_block ? given.x.columns : 1);
+  chain<T, B> plan(on, resident.stages,
+                   as_block ? chain_options{chain_engine::csr} : chosen.planning);
+  const double plan_ms = app::elapsed_ms() - started_ms;
+  std::vector<stage_plan> stages = plan.stages();
+  for (stage_plan& stage : stages) {
+    if (!as_block) continue;
+    stage.layout = "csr-block";
+    stage.reason = "it is read once for all the columns of X";
+    stage.bytes +=
+        (std::int64_t{stage.rows} + stage.columns) * (resident.width - 1) * std::int64_t{sizeof(T)};
+  }
+  const auto apply = [&](const auto& x, auto& y) {
+    plan.apply_block(x, y, resident.width, {.diagonal = resident.diagonal});
+  };
+  return {std::move(stages), plan_ms, resident.time(apply), resident.fetch_y()};
 }
 
 template <scalar T>
@@ -41,7 +58,7 @@ bool gpu_would_pay(const options& chosen, const problem<T>& given) {
   for (const auto& matrix : given.matrices) uploaded_bytes += bytes_of(matrix);
   double bytes = 0;
   for (const stage_source& stage : given.stages) bytes += bytes_of(given.matrices[stage.matrix]);
-  const double products = static_cast<double>(chosen.repeat) * given.x.columns;
+  const double products = static_cast<double>(chosen.repeat) * chosen.power * given.x.columns;
   const double host_speed = std::min(bytes_per_second_of_a_core * chosen.common.host().threads(),
                                      bytes_per_second_of_host);
   const double launches = launch_seconds * static_cast<double>(given.stages.size());
@@ -61,9 +78,8 @@ std::vector<std::optional<std::string>> find_differences(const cpu& host, const 
   std::vector<std::optional<std::string>> differences(results.size());
   for (index_t k = 0; k < given.x.columns; ++k) {
     auto reference = oracles::chain_reference<T>(host, stages, column_of(given.x, k),
-                                                 {.diagonal = given.diagonal});
-    // Correct arithmetic may overflow, but then it has not found the product.
-    for (auto& row : reference) row.may_overflow &= !std::isfinite(std::abs(row.value));
+                                                 {.diagonal = given.diagonal}, {}, given.power);
+    oracles::demand_range(reference);
     for (std::size_t i = 0; i < results.size(); ++i) {
       const auto y = column_of(results[i], k);
       const auto row = oracles::first_wrong_row<T>(reference, y);
@@ -87,5 +103,6 @@ std::vector<std::optional<std::string>> find_differences(const cpu& host, const 
   template std::vector<std::optional<std::string>> find_differences(const cpu&, const problem<T>&, \
                                                                     result_list<T>);
 SPMV_CHAIN_FOR_EACH_SCALAR(SPMV_CHAIN_INSTANTIATE)
+#undef SPMV_CHAIN_INSTANTIATE
 
 }  // namespace skerry::spmv_chain

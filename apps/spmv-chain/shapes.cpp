@@ -36,7 +36,8 @@ void chain_shapes::add_stage(named_shape stored, bool transposed) {
   if (matrix.shape.columns == before.shape.rows) return;
 
   std::string advice;
-  if (matrix.shape.rows == before.shape.columns) advice += "; the first file applies first";
+  if (matrix.shape.rows == before.shape.columns && !is_adjoint_)
+    advice += "; the first file applies first";
   if (matrix.shape.rows == before.shape.rows) advice += advise_turning(k);
   throw input_error(fmt::format("{} cannot follow {}: its {} must equal the other's {}{}",
                                 matrix.text(), before.text(),
@@ -61,6 +62,12 @@ matrix_shape chain_shapes::fit_x(const named_shape& x) const {
                                 counted(columns(), "row", "rows"), advice));
 }
 
+void chain_shapes::check_power() const {
+  if (power_ == 1 || rows() == columns()) return;
+  throw input_error(fmt::format("--power {} needs a square chain, but this one is {} x {}", power_,
+                                rows(), columns()));
+}
+
 void chain_shapes::check_diagonal(const named_shape& diagonal) const {
   if (rows() != columns()) {
     throw input_error(fmt::format("--diagonal {} needs a square chain, but this one is {} x {}",
@@ -73,6 +80,7 @@ void chain_shapes::check_diagonal(const named_shape& diagonal) const {
 }
 
 std::string chain_shapes::advise_turning(std::size_t k) const {
+  if (is_adjoint_) return "; --adjoint transposes each matrix, and applies the last first";
   return fmt::format("; they would fit {} --transpose {}",
                      stages_[k].transposed ? "without" : "with", k + 1);
 }

@@ -21,10 +21,15 @@ struct named_shape {
 // A chain as it grows. Whatever does not fit throws `input_error`.
 class chain_shapes {
  public:
+  explicit chain_shapes(const options& chosen)
+      : is_adjoint_(chosen.adjoint), power_(chosen.power) {}
+
   // `stored` is the matrix before any transposing. Add a stage before calling any other member.
   void add_stage(named_shape stored, bool transposed);
   // Checks the shape of X, and returns it as `as_columns` does.
   detail::matrix_shape fit_x(const named_shape& x) const;
+  // Once all stages have been added.
+  void check_power() const;
   // E is one row or column.
   void check_diagonal(const named_shape& diagonal) const;
 
@@ -43,6 +48,8 @@ class chain_shapes {
   // Advice to turn stage `k`, counted from 0, the other way round.
   [[nodiscard]] std::string advise_turning(std::size_t k) const;
 
+  bool is_adjoint_;
+  int power_;
   std::vector<stage> stages_;
 };
 

@@ -127,5 +127,6 @@ void print(const options& chosen, const app::report& report, const std::string& 
                                const product<T>&,                                                  \
                                const std::function<std::optional<std::string>()>&);
 SPMV_CHAIN_FOR_EACH_SCALAR(SPMV_CHAIN_INSTANTIATE)
+#undef SPMV_CHAIN_INSTANTIATE
 
 }  // namespace skerry::spmv_chain

@@ -11,9 +11,9 @@ add_dependencies(ccomp_test ccomp)
 
 skerry_test(
   ccomp_jobs
-  SOURCES ccomp_job_rules_test.cpp ccomp_jobs_test.cpp ccomp_samples.cpp
+  SOURCES ccomp_job_rules_test.cpp ccomp_jobs_test.cpp ccomp_samples.cpp ccomp_strong_test.cpp
   LINK skerry_app_testing skerry_oracles)
-add_dependencies(ccomp_jobs_test ccomp)
+add_dependencies(ccomp_jobs_test ccomp skerry-data)
 
 skerry_test(output_rules SOURCES outputs_test.cpp LINK skerry_app_testing)
 add_dependencies(output_rules_test ccomp histogram rle skerry-data spmv-chain)
@@ -23,7 +23,7 @@ add_dependencies(rle_app_test rle)
 
 skerry_test(
   spmv_chain
-  SOURCES spmv_chain_plan_test.cpp spmv_chain_test.cpp
+  SOURCES spmv_chain_operator_test.cpp spmv_chain_plan_test.cpp spmv_chain_test.cpp
   LINK skerry_app_testing)
 add_dependencies(spmv_chain_test spmv-chain)
 

@@ -213,5 +213,22 @@ TEST(spmv_chain_verify, does_not_pass_an_overflow) {
   EXPECT_EQ(run_app({"spmv-chain", big, big, x, "--verify"}).status, 0);
 }
 
+TEST(spmv_chain_verify, passes_an_underflow_only_where_it_does_no_harm) {
+  const scratch_folder folder;
+  const auto matrix = [&](const std::string& value) -> std::string {
+    return folder.write(value + ".mtx", real_banner + ("1 1 1\n1 1 " + value + "\n"));
+  };
+  const std::string tiny = matrix("1e-30");
+  const std::string big = matrix("1e30");
+  const outcome lost =
+      run_app({"spmv-chain", tiny, tiny, big, big, "ones", "--verify", "--precision", "f32"});
+  EXPECT_EQ(lost.status, 3);
+  EXPECT_THAT(lost.err, testing::HasSubstr("y(1,1) is 0, but long double gives 1"));
+  EXPECT_EQ(run_app({"spmv-chain", tiny, tiny, big, big, "ones", "--verify"}).status, 0);
+  // 0 is the nearest float to 1e-60.
+  EXPECT_EQ(run_app({"spmv-chain", tiny, tiny, "ones", "--verify", "--precision", "f32"}).status,
+            0);
+}
+
 }  // namespace
 }  // namespace skerry::test

@@ -5,7 +5,6 @@ skerry_program(
   SOURCES builder_test.cpp chain_test.cpp docs_test.cpp graph_test.cpp loose_edges_test.cpp main.cpp
           messages_test.cpp
   LINK skerry_distributed skerry_datasets skerry_internals skerry_oracles skerry_test_support)
-target_compile_options(distributed_test PRIVATE -O1)
 target_include_directories(distributed_test PRIVATE ${PROJECT_BINARY_DIR}/tests/docs)
 foreach(ranks 1 2 3 4)
   add_test(NAME distributed_${ranks} COMMAND ${PROJECT_SOURCE_DIR}/tools/mpirun ${ranks}

@@ -164,9 +164,9 @@ TEST_F(ccomp_mpi_on_cpu, writes_labels_to_standard_output_and_reports_a_failed_w
 }
 
 TEST_F(ccomp_mpi_on_cpu, refuses_by_name_what_it_does_not_support) {
-  for (const std::string flag :
-       {"--algorithm hook-jump", "--forest f.csv", "--gpu-memory 1G", "--largest l.txt",
-        "--merges m.csv", "--previous p.csv", "--repeat 2", "--why 1 2"}) {
+  for (const std::string flag : {"--algorithm hook-jump", "--forest f.csv", "--gpu-memory 1G",
+                                 "--largest l.txt", "--merges m.csv", "--previous p.csv",
+                                 "--repeat 2", "--why 1 2", "--strong", "--bridges b.csv"}) {
     const outcome refused = run("on_ranks 2 ccomp-mpi graph.txt " + flag);
     EXPECT_TRUE(refused.failed_with(2, flag.substr(0, flag.find(' ')) + " is not supported"))
         << refused;

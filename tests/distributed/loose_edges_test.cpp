@@ -14,7 +14,7 @@ using detail::loose_edges;
 using detail::vertex_id;
 using testing::ElementsAre;
 
-constexpr std::int64_t batch_vertices = 100'000;
+constexpr std::int64_t batch_ids = 100'000;
 
 // Of a batch's worth of ends, of which `id_at(i, random)` gives each.
 template <class IdAt>
@@ -22,22 +22,22 @@ bool would_shrink(const IdAt& id_at) {
   std::mt19937_64 random(1);
   loose_edges edges(cpu(1), 0);
   std::vector<std::uint64_t> piece(5000);
-  for (std::uint64_t i = 0; i < batch_vertices;) {
+  for (std::uint64_t i = 0; i < batch_ids;) {
     for (std::uint64_t& id : piece) id = id_at(i++, random());
     EXPECT_TRUE(edges.try_add({.values = piece, .kinds = {}, .text = {}}));
   }
-  return edges.would_shrink_in(batch_vertices);
+  return edges.would_shrink_in(batch_ids);
 }
 
 TEST(loose_edges, would_shrink_with_few_ids_a_hub_or_neighbours_that_meet) {
-  EXPECT_TRUE(would_shrink([](auto /*i*/, auto random) { return random % batch_vertices; }));
+  EXPECT_TRUE(would_shrink([](auto /*i*/, auto random) { return random % batch_ids; }));
   EXPECT_TRUE(would_shrink([](auto i, auto random) { return i % 20 == 1 ? 7 : random; }));
   EXPECT_TRUE(would_shrink([](auto i, auto /*random*/) { return (i + 1) / 2; }));
   EXPECT_TRUE(would_shrink([](auto i, auto random) { return i > 90'000 ? random % 9 : random; }));
 }
 
 TEST(loose_edges, would_not_shrink_with_many_ids_or_none) {
-  EXPECT_FALSE(would_shrink([](auto /*i*/, auto random) { return random % (4 * batch_vertices); }));
+  EXPECT_FALSE(would_shrink([](auto /*i*/, auto random) { return random % (4 * batch_ids); }));
   EXPECT_FALSE(loose_edges(cpu(1), 0).would_shrink_in(1));
 }
 

@@ -54,6 +54,12 @@ TYPED_TEST(spmv_chain_mpi, multiplies_a_contact_chain) {
       "--precision f32 --threads 2");
 }
 
+TYPED_TEST(spmv_chain_mpi, takes_ones_the_adjoint_and_powers) {
+  ASSERT_EQ(this->run("skerry-data generate contacts:100 -o c --quiet").status, 0);
+  this->expect_as_one_process(2, "c/M_invD.mtx ones --adjoint");
+  this->expect_as_one_process(2, "--generate contacts-general:100 --adjoint --power 2");
+}
+
 TYPED_TEST(spmv_chain_mpi, multiplies_generated_chains_by_each_engine) {
   this->expect_as_one_process(2, "--generate stencil:20 --transpose 1");
   const std::string engine = std::same_as<TypeParam, cpu> ? "csr" : "cusparse";

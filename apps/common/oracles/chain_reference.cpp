@@ -2,6 +2,7 @@
 
 #include "backend/cpu_loops.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 #include <numeric>
@@ -42,7 +43,9 @@ class dot_product {
     const long double term = magnitude(factor) * magnitude(input.value);
     if (std::isfinite(term)) {
       finite_terms_ += term;
-      if (magnitude(factor) > 0) inherited_ += magnitude(factor) * input.bound;
+      if (magnitude(factor) == 0) return;
+      inherited_ += magnitude(factor) * input.bound;
+      inherited_rounding_ += magnitude(factor) * input.rounding;
     } else if (input.bound > 0 && magnitude(input.value) <= input.bound) {
       may_overflow_ = true;  // An infinity times a number whose sign rounding decides.
     }
@@ -57,6 +60,7 @@ class dot_product {
     if (!std::isfinite(magnitude(factor))) return;
     finite_terms_ *= magnitude(factor);
     inherited_ = magnitude(factor) > 0 ? magnitude(factor) * (inherited_ + underflow()) : 0;
+    inherited_rounding_ = magnitude(factor) > 0 ? magnitude(factor) * inherited_rounding_ : 0;
     ++terms_;
   }
 
@@ -65,8 +69,10 @@ class dot_product {
     const long double relative = relative_error<T>(parts * (terms_ + factoring_roundings));
     const long double bound =
         relative * finite_terms_ + (1 + relative) * (inherited_ + underflow());
+    const long double rounding = relative * finite_terms_ + (1 + relative) * inherited_rounding_;
     return {value_, std::nextafter(static_cast<double>(bound), HUGE_VAL),
-            may_overflow_ || finite_terms_ + bound > real_limits<T>::max()};
+            may_overflow_ || finite_terms_ + bound > real_limits<T>::max(),
+            std::nextafter(static_cast<double>(rounding), HUGE_VAL)};
   }
 
  private:
@@ -83,6 +89,7 @@ class dot_product {
   long double terms_ = 0;
   long double finite_terms_ = 0;
   long double inherited_ = 0;
+  long double inherited_rounding_ = 0;
   bool may_overflow_ = false;
 };
 
@@ -113,7 +120,7 @@ csr_matrix<T, cpu, Offset> mirror(const cpu& host, const csr_view<T, cpu, Offset
 template <scalar T>
 struct ending {
   chain_terms<T, cpu> terms;
-  view<const T, cpu> x;
+  std::span<const reference_row<T>> x;
   view<const T, cpu> old_y;
 
   void check(index_t rows) const {
@@ -124,7 +131,7 @@ struct ending {
   }
 
   void add_to(dot_product<T>& sum, index_t row) const {
-    if (!terms.diagonal.empty()) sum.add(terms.diagonal[row], {.value = x[row]});
+    if (!terms.diagonal.empty()) sum.add(terms.diagonal[row], x[row]);
     if (terms.alpha != T(1)) sum.scale(terms.alpha);
     if (terms.beta != T(0)) sum.add(terms.beta, {.value = old_y[row]});
   }
@@ -173,18 +180,35 @@ std::vector<reference_row<T>> chain_reference(
     const cpu& host, const std::vector<chain_stage<T, cpu>>& stages,
     std::type_identity_t<view<const T, cpu>> x,
     const std::type_identity_t<chain_terms<T, cpu>>& terms,
-    std::type_identity_t<view<const T, cpu>> old_y) {
+    std::type_identity_t<view<const T, cpu>> old_y, int power) {
   std::vector<reference_row<T>> rows(x.size());
   for (std::size_t i = 0; i < x.size(); ++i) rows[i].value = x[i];
-  for (const auto& stage : stages) {
-    const ending<T> rest = &stage == &stages.back() ? ending<T>{terms, x, old_y} : ending<T>{};
-    const auto product = [&](const auto& matrix) {
-      return stage.transposed ? multiply(host, mirror(host, matrix).borrow(), rows, rest)
-                              : multiply(host, matrix, rows, rest);
-    };
-    rows = std::visit(product, stage.matrix);
+  for (int done = 0; done < power; ++done) {
+    const auto given = terms.diagonal.empty() ? std::vector<reference_row<T>>() : rows;
+    for (const auto& stage : stages) {
+      const ending<T> rest =
+          &stage == &stages.back() ? ending<T>{terms, given, old_y} : ending<T>{};
+      const auto product = [&](const auto& matrix) {
+        return stage.transposed ? multiply(host, mirror(host, matrix).borrow(), rows, rest)
+                                : multiply(host, matrix, rows, rest);
+      };
+      rows = std::visit(product, stage.matrix);
+    }
   }
   return rows;
+}
+
+template <scalar T>
+void demand_range(std::vector<reference_row<T>>& reference) {
+  long double negligible = real_limits<T>::min();
+  for (const auto& row : reference) {
+    const long double size = magnitude(row.value);
+    if (std::isfinite(size)) negligible = std::max(negligible, size * real_limits<T>::epsilon());
+  }
+  for (auto& row : reference) {
+    row.may_overflow &= !std::isfinite(magnitude(row.value));
+    row.bound = std::min(row.bound, row.rounding + static_cast<double>(negligible));
+  }
 }
 
 template <scalar T>
@@ -203,7 +227,8 @@ std::optional<index_t> first_wrong_row(const std::vector<reference_row<T>>& refe
 #define SKERRY_INSTANTIATE(T)                                                              \
   template std::vector<reference_row<T>> chain_reference<T>(                               \
       const cpu&, const std::vector<chain_stage<T, cpu>>&, view<const T, cpu>,             \
-      const chain_terms<T, cpu>&, view<const T, cpu>);                                     \
+      const chain_terms<T, cpu>&, view<const T, cpu>, int);                                \
+  template void demand_range<T>(std::vector<reference_row<T>>&);                           \
   template std::optional<index_t> first_wrong_row<T>(const std::vector<reference_row<T>>&, \
                                                      view<const T, cpu>);
 // NOLINTEND(bugprone-macro-parentheses)

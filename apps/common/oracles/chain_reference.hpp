@@ -21,16 +21,24 @@ struct reference_row {
   double bound = 0;
   // Whether rounding alone can give an infinity or a NaN here, or change one into another.
   bool may_overflow = false;
+  // What `bound` would be if nothing underflowed.
+  double rounding = 0;
 };
 
 // y = alpha (Mk...M1 x + E x) + beta old_y, a row for each item of y. With a beta of 0, `old_y` is
 // not read. The matrices must be well formed; shapes that do not fit throw `std::invalid_argument`.
+// All of that is applied `power` times, each result being the next x.
 template <scalar T>
 std::vector<reference_row<T>> chain_reference(
     const cpu& host, const std::vector<chain_stage<T, cpu>>& stages,
     std::type_identity_t<view<const T, cpu>> x,
     const std::type_identity_t<chain_terms<T, cpu>>& terms = {},
-    std::type_identity_t<view<const T, cpu>> old_y = {});
+    std::type_identity_t<view<const T, cpu>> old_y = {}, int power = 1);
+
+// Correct arithmetic may leave the range of `T`, but then it has not found the product. This rules
+// out an overflow, and an underflow that later stages raise above the rounding of y's largest item.
+template <scalar T>
+void demand_range(std::vector<reference_row<T>>& reference);
 
 // The first row of `y` that correct arithmetic cannot have given, if any. A NaN must be met by a
 // NaN and an infinity by the same infinity; complex products do not keep those apart, so there any
