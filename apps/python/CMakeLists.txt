@@ -9,6 +9,7 @@ set(package_files
     _chain.py
     _components.py
     _core.pyi
+    _derived.py
     _errors.py
     _files.py
     _ids.py
@@ -18,11 +19,12 @@ set(package_files
     _results.py
     _tables.py
     _utilities.py
+    csgraph.py
     py.typed)
 
 set(package ${PROJECT_BINARY_DIR}/python/skerry)
 
-nanobind_add_module(skerry_python NOMINSIZE NB_SUPPRESS_WARNINGS NB_DOMAIN skerry ${module_sources})
+nanobind_add_module(skerry_python STABLE_ABI NOMINSIZE NB_SUPPRESS_WARNINGS NB_DOMAIN skerry ${module_sources})
 skerry_configure(skerry_python)
 target_link_libraries(skerry_python PRIVATE skerry)
 set_target_properties(skerry_python PROPERTIES OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY ${package})

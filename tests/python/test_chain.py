@@ -50,7 +50,7 @@ def test_every_scipy_format(host, rng, square, form, kind):
     check(host, chain, [square, square.T, square], numbers(rng, SIZE))
 
 
-@pytest.mark.parametrize("layout", ["auto", "tiles", "offset_lists", "power_law", "read_once"])
+@pytest.mark.parametrize("layout", skerry._core.Layout.__members__)
 def test_unsorted_and_duplicate_entries(place, rng, layout):
     matrix = untidy_matrix(rng, 90, 30)
     given = place.matrix(matrix)
@@ -260,7 +260,7 @@ def test_what_is_no_chain_is_refused(matrices, options, error):
         ({"out": np.ones(SIZE, np.int64)}, TypeError),
         ({"x": np.ones(SIZE, complex), "out": np.ones(SIZE)}, TypeError),
         ({"diagonal": np.ones(3)}, skerry.InputError),
-        ({"diagonal": np.ones(SIZE, complex)}, TypeError),
+        ({"diagonal": np.ones(SIZE, complex), "out": np.ones(SIZE)}, TypeError),
         ({"alpha": 1j}, TypeError),
         ({"beta": 1}, skerry.InputError),
     ],
@@ -275,12 +275,6 @@ def test_operands_that_do_not_fit_are_refused(place, square, arguments, error):
         chain.matvec(**given)
 
 
-def test_precision_is_not_dropped_unasked(place, square):
-    chain = place.chain_of_copies([square.astype(np.float32)])
-    with pytest.raises(TypeError, match="float32 cannot take float64"):
-        chain @ place.array(np.ones(SIZE))
-
-
 def test_an_out_that_cannot_be_written_is_refused(square):
     chain, x = skerry.Chain([square]), np.ones(SIZE)
     with pytest.raises(skerry.InputError, match="read-only"):
@@ -292,11 +286,6 @@ def test_an_out_that_cannot_be_written_is_refused(square):
 def test_a_diagonal_needs_a_square_chain(host):
     with pytest.raises(skerry.InputError):
         host.chain([np.ones((3, 2))]).matvec(np.ones(2), diagonal=np.ones(3))
-
-
-def test_it_does_not_multiply_from_the_left(square):
-    with pytest.raises(TypeError):
-        np.ones(SIZE) @ skerry.Chain([square])
 
 
 def test_a_transpose_that_kept_the_old_arrays_is_refused():

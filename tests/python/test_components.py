@@ -117,7 +117,6 @@ def test_arrays_that_are_too_short_are_refused(host, rng, part):
         (sparse.coo_array((2**31, 2**31)), skerry.InputError, "limit"),
         (sparse.coo_array(np.ones(3)), skerry.InputError, "two dimensions"),
         (np.zeros((2, 2, 2)), skerry.InputError, "two dimensions"),
-        (np.ma.masked_equal(np.eye(2), 0), TypeError, "masked"),
         (None, TypeError, "must be sparse"),
         ({1: [2]}, TypeError, "must be sparse"),
     ],

@@ -62,6 +62,9 @@ class Library:
         """Equal for views of one shape and type that show the same items."""
         return items.ctypes.data, items.strides
 
+    def on_host(self, items: Array) -> Array:
+        return items
+
     def export(self, items: Array) -> object:
         """What the core takes, with no copy and no waiting."""
         return items
@@ -110,6 +113,9 @@ class _CuPy(Library):
 
     def location(self, items: Array) -> tuple[object, ...]:
         return items.data.ptr, items.strides
+
+    def on_host(self, items: Array) -> Array:
+        return items.get()
 
     def export(self, items: Array) -> object:
         return items.__dlpack__(stream=-1)
@@ -175,6 +181,9 @@ class _Torch(Library):
 
     def location(self, items: Array) -> tuple[object, ...]:
         return items.data_ptr(), items.stride(), items.is_conj(), items.is_neg()
+
+    def on_host(self, items: Array) -> Array:
+        return items.cpu().numpy()
 
     def export(self, items: Array) -> object:
         return self._export(items)

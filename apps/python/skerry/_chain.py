@@ -1,8 +1,10 @@
 """Chained sparse products."""
 
-import threading
-from collections.abc import Iterable
-from typing import Literal, NamedTuple
+import numbers
+import operator
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import DTypeLike
@@ -10,9 +12,21 @@ from numpy.typing import DTypeLike
 from . import _core
 from ._arrays import Array, DType, Library, library_of
 from ._backends import BackendName, backend_for, choice
+from ._derived import Derived
 from ._errors import InputError
 from ._matrices import Matrix, is_sparse
-from ._plan import Factors, Plan
+from ._plan import SCALARS, Factors, Plan
+
+LayoutName: TypeAlias = Literal[
+    "auto",
+    "tiles",
+    "offset_lists",
+    "power_law",
+    "read_once",
+    "local_columns",
+    "entry_stream",
+    "row_dictionary",
+]
 
 
 class Stage(NamedTuple):
@@ -35,13 +49,18 @@ class Chain:
 
     It runs where the matrices are, or with `backend="gpu"` on copies of them. `engine` and `layout`
     overrule the planner. SciPy's and CuPy's solvers take it as their operator.
+
+    `.T`, `.H`, and `@`, `+`, `-`, `*` and `**` make further chains, as they make matrices. Those
+    share this one's matrices and plans, and follow its `update_values`.
     """
 
-    # Makes `array @ chain` a TypeError, and not a product with an array of one object.
+    # Makes NumPy leave `array @ chain` and `number * chain` to the chain.
     __array_ufunc__ = None
 
     shape: tuple[int, int]
     dtype: DType
+    ndim = 2
+    _plan: Plan | Derived
 
     def __init__(
         self,
@@ -51,7 +70,7 @@ class Chain:
         backend: BackendName = "auto",
         threads: int = 0,
         engine: Literal["auto", "csr", "cusparse"] = "auto",
-        layout: Literal["auto", "tiles", "offset_lists", "power_law", "read_once"] = "auto",
+        layout: LayoutName = "auto",
     ) -> None:
         factors = Factors(matrices)
         self.shape = factors.shapes[-1][0], factors.shapes[0][1]
@@ -59,7 +78,6 @@ class Chain:
         self._backend = backend_for(factors.library, backend, threads)
         options = choice(_core.Engine, engine), choice(_core.Layout, layout)
         self._plan = Plan(self._backend, factors, self.dtype, *options)
-        self._updating = threading.Lock()
 
     @property
     def backend(self) -> str:
@@ -98,25 +116,141 @@ class Chain:
                 self._plan.core.apply(export(x), export(y), alpha, beta, None, library.stream())
                 return y
         if is_sparse(x) or isinstance(x, Chain):
-            raise TypeError("a chain multiplies dense vectors; put all the matrices in one Chain")
-        is_plain = isinstance(x, list | tuple)
-        x = library.adopt(x)
-        if is_plain and x.dtype.kind == "f":
-            x = x.astype(np.finfo(self.dtype).dtype)  # Python's numbers ask for no precision.
+            raise TypeError(
+                "a chain multiplies dense vectors; call .toarray() on a sparse vector, "
+                "or put all the matrices in one Chain"
+            )
         return self._any_product(library, x, out, alpha, beta, diagonal)
 
+    matmat = matvec
+
+    def rmatvec(self, y: Array, out: Array | None = None) -> Array:
+        """Returns `chain.H @ y`."""
+        return self.H.matvec(y, out)
+
+    rmatmat = rmatvec
+
     def __matmul__(self, x: Array) -> Array:
-        return self.matvec(x)
+        if not isinstance(x, Chain):
+            return self.matvec(x)
+        if self.shape[1] != x.shape[0]:
+            raise InputError(f"a chain of shape {self.shape} cannot multiply one of {x.shape}")
+        return self._with(x, _core.Chain.times, (self.shape[0], x.shape[1]))
 
     dot = __matmul__
+
+    def __rmatmul__(self, y: Array) -> Array:
+        shape: tuple[int, ...] = (
+            np.shape(y) if isinstance(y, list | tuple) else getattr(y, "shape", ())
+        )
+        if is_sparse(y) or len(shape) not in (1, 2):
+            return NotImplemented
+        if shape[-1] != self.shape[0]:
+            raise InputError(f"{tuple(shape)} cannot multiply a chain of shape {self.shape}")
+        return self.T @ y if len(shape) == 1 else (self.T @ library_of(y).adopt(y).T).T
+
+    @cached_property
+    def T(self) -> "Chain":
+        """The transpose, which is planned at its first use."""
+        return self._derive(lambda core: core.transposed(False), shape=self.shape[::-1])
+
+    @cached_property
+    def H(self) -> "Chain":
+        """The conjugate transpose, which is planned at its first use."""
+        return self._derive(lambda core: core.transposed(True), shape=self.shape[::-1])
+
+    def __add__(self, other: "Chain") -> "Chain":
+        if is_sparse(other):
+            raise TypeError("a chain is added to a chain; write Chain([matrix]) for the matrix")
+        if not isinstance(other, Chain):
+            return NotImplemented
+        if self.shape != other.shape:
+            raise InputError(
+                f"a chain of shape {self.shape} cannot be added to one of {other.shape}"
+            )
+        return self._with(other, _core.Chain.plus, self.shape)
+
+    def __sub__(self, other: "Chain") -> "Chain":
+        return self + -other if isinstance(other, Chain) else NotImplemented
+
+    def __mul__(self, scale: complex) -> "Chain":
+        if not isinstance(scale, numbers.Complex):
+            return NotImplemented
+        wider = self._as(np.result_type(self.dtype, scale))
+        return wider._derive(lambda core: core.scaled(complex(scale)))
+
+    __rmul__ = __mul__
+
+    def __truediv__(self, divisor: complex) -> "Chain":
+        if not isinstance(divisor, numbers.Complex):
+            return NotImplemented
+        wider = self._as(np.result_type(self.dtype, divisor))
+        return wider._derive(lambda core: core.scaled(1 / complex(divisor)))
+
+    def __neg__(self) -> "Chain":
+        return self * -1
+
+    def __pow__(self, times: int) -> "Chain":
+        count = operator.index(times)
+        return self._derive(lambda core: core.power(count))
 
     def update_values(self, matrices: Iterable[Matrix] | None = None) -> None:
         """Takes the values that the matrices hold now, or those of others of the same shapes.
 
-        It plans anew only if a pattern has changed, or when borrowed arrays are first replaced.
+        It plans anew only if a pattern has changed, if the values no longer suit the plan, or when
+        borrowed arrays are first replaced.
         """
-        with self._updating:
-            self._plan.update(matrices)
+        self._plan.update(matrices)
+
+    def _derive(
+        self,
+        make: Callable[..., _core.Chain],
+        *others: "Chain",
+        shape: tuple[int, int] | None = None,
+        dtype: DType | None = None,
+    ) -> "Chain":
+        result = object.__new__(Chain)
+        result.shape = shape or self.shape
+        result.dtype = self.dtype if dtype is None else dtype
+        result._backend = self._backend
+        result._plan = Derived(make, self._plan, *(each._plan for each in others))
+        return result
+
+    def _with(
+        self, other: "Chain", make: Callable[..., _core.Chain], shape: tuple[int, int]
+    ) -> "Chain":
+        if self.backend != other.backend:
+            raise InputError(
+                f"one chain is on the {self.backend}, and the other on the {other.backend}"
+            )
+        dtype = np.promote_types(self.dtype, other.dtype)
+        return self._as(dtype)._derive(make, other._as(dtype), shape=shape)
+
+    @cached_property
+    def _wider(self) -> dict[DType, "Chain"]:
+        return {}
+
+    def _as(self, dtype: DType) -> "Chain":
+        if dtype == self.dtype:
+            return self
+        if dtype not in SCALARS:
+            raise TypeError(f"a chain cannot compute in {dtype}; convert to float64 or complex128")
+        if dtype not in self._wider:
+            kind = dtype.kind == "c", np.finfo(dtype).dtype == np.float64
+            self._wider[dtype] = self._derive(lambda core: core.promoted(*kind), dtype=dtype)
+        return self._wider[dtype]
+
+    def _result_type(self, library: Library, operands: list[Array], has_out: bool) -> DType:
+        """By NumPy's rules. Lists ask for no precision, nor do integers that have an `out`."""
+        dtype = self.dtype
+        for each in operands:
+            own = library.dtype(library.adopt(each))
+            if own.kind not in "biufc":
+                raise TypeError(f"a chain multiplies numbers, not {own}")
+            if isinstance(each, list | tuple) or (has_out and own.kind in "iu"):
+                own = np.dtype(np.complex64 if own.kind == "c" else np.float32)
+            dtype = np.promote_types(dtype, own)
+        return dtype
 
     def _any_product(
         self,
@@ -127,59 +261,33 @@ class Chain:
         beta: complex,
         diagonal: Array | None,
     ) -> Array:
+        dtype = self._result_type(
+            library, [x] if diagonal is None else [x, diagonal], out is not None
+        )
+        core = self._as(dtype)._plan.core
+        x = library.convert(library.adopt(x), dtype)
         if diagonal is not None:
-            diagonal = self._operand(library, library.adopt(diagonal))
+            diagonal = library.convert(library.adopt(diagonal), dtype)
             if diagonal.shape != self.shape[:1]:
-                raise InputError(f"diagonal must have the shape {self.shape[:1]}")
+                raise InputError(
+                    f"diagonal must have the shape {self.shape[:1]}, not {tuple(diagonal.shape)}"
+                )
+            diagonal = library.export(diagonal)
         if x.ndim not in (1, 2) or x.shape[0] != self.shape[1]:
             raise InputError(f"a chain of shape {self.shape} cannot multiply {tuple(x.shape)}")
         shape = self.shape[0], *x.shape[1:]
-        in_parts = self.dtype.kind == "f" and library.dtype(x).kind == "c"
-        dtype = np.promote_types(self.dtype, np.complex64) if in_parts else self.dtype
         if out is None:
             if beta != 0:
                 raise InputError("beta needs out")
             out = y = library.empty(shape, dtype)
         else:
             y = _checked_output(library, out, shape, dtype)
-
-        if x.ndim == 1 and not in_parts:
-            self._multiply(library, x, y, alpha, beta, diagonal)
-            return out
-        # Each may overlap a part of y that is written before its last use.
-        x = library.convert(x, library.dtype(x), copy=True)
-        diagonal = None if diagonal is None else library.convert(diagonal, self.dtype, copy=True)
-        for x_part, y_part in [(x.real, y.real), (x.imag, y.imag)] if in_parts else [(x, y)]:
-            for x_column, y_column in zip(_columns(x_part), _columns(y_part), strict=True):
-                self._multiply(library, x_column, y_column, alpha, beta, diagonal)
-        return out
-
-    def _operand(self, library: Library, items: Array) -> Array:
-        dtype = library.dtype(items)
-        if dtype != self.dtype and dtype.kind not in "iu" and not np.can_cast(dtype, self.dtype):
-            raise TypeError(
-                f"a chain of {self.dtype} cannot take {dtype}; convert it, or give Chain a dtype"
-            )
-        return library.convert(items, self.dtype)
-
-    def _multiply(
-        self,
-        library: Library,
-        x: Array,
-        y: Array,
-        alpha: complex,
-        beta: complex,
-        diagonal: Array | None,
-    ) -> None:
-        x = self._operand(library, x)
-        result = library.convert(y, self.dtype)
-        if diagonal is not None:
-            diagonal = library.export(diagonal)
-        self._plan.core.apply(
-            library.export(x), library.export(result), alpha, beta, diagonal, library.stream()
-        )
+        result = library.convert(y, dtype)
+        export = library.export
+        core.apply(export(x), export(result), alpha, beta, diagonal, library.stream())
         if result is not y:
             y[:] = result
+        return out
 
 
 def _checked_output(library: Library, out: Array, shape: tuple[int, ...], dtype: DType) -> Array:
@@ -194,7 +302,3 @@ def _checked_output(library: Library, out: Array, shape: tuple[int, ...], dtype:
     if library.device is None and not y.flags.writeable:
         raise InputError("out is read-only")
     return y
-
-
-def _columns(items: Array) -> list[Array]:
-    return [items] if items.ndim == 1 else [items[:, i] for i in range(items.shape[1])]

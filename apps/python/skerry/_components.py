@@ -3,58 +3,15 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Unpack, overload
 
-import numpy as np
-
-from . import _core
-from ._arrays import Array, library_of, pairs_of
-from ._backends import BackendName, after, backend_for
+from ._arrays import Array
+from ._backends import BackendName
 from ._errors import InputError
 from ._files import Path
 from ._jobs import JobOptions, is_path, run
-from ._matrices import (
-    Matrix,
-    compressed,
-    dense_on_host,
-    is_sparse,
-    narrowed,
-    safe_to_convert,
-    shape_of,
-)
+from ._matrices import Matrix
 from ._results import Components
 from ._tables import Table, is_table
-
-
-def _of_matrix(matrix: Matrix, backend: BackendName, threads: int) -> tuple[int, Array]:
-    if not is_sparse(matrix):
-        from scipy.sparse.csgraph import csgraph_from_dense
-
-        dense = dense_on_host(matrix)
-        _vertices_of(dense)
-        matrix = csgraph_from_dense(dense)
-    vertices = _vertices_of(matrix)
-    if getattr(matrix, "format", None) == "bsr":
-        matrix = safe_to_convert(matrix).tocsr(copy=True)
-        matrix.eliminate_zeros()  # They pad the blocks.
-    if getattr(matrix, "format", None) == "coo":
-        library = library_of(matrix.row)
-        rows, columns = (narrowed(library, each, vertices) for each in (matrix.row, matrix.col))
-        arrays: Sequence[Array] = [pairs_of(library, rows, columns, np.int32)]
-    else:
-        stored = compressed(matrix)
-        library, arrays = stored.library, stored.pattern()
-    labels = library.empty(vertices, np.int32)
-    exported = [library.export(each) for each in (*arrays, labels)]
-    on = after(library, backend_for(library, backend, threads))
-    return (_core.label_edges if len(arrays) == 1 else _core.label_csr)(on, *exported), labels
-
-
-def _vertices_of(matrix: Matrix) -> int:
-    rows, columns = shape_of(matrix)
-    if rows != columns:
-        raise InputError(
-            f"a graph's matrix must be square, not {rows} x {columns}; give edges as two arrays"
-        )
-    return rows
+from .csgraph import connected_components as of_matrix
 
 
 def _inputs_in(graph: Any) -> list[Path | Table] | None:
@@ -98,7 +55,12 @@ def connected_components(
 ) -> Components: ...
 @overload
 def connected_components(
-    graph: Matrix, *, directed: bool = False, backend: BackendName = "auto", threads: int = 0
+    graph: Matrix,
+    *,
+    directed: bool = False,
+    strong: bool = False,
+    backend: BackendName = "auto",
+    threads: int = 0,
 ) -> tuple[int, Array]: ...
 def connected_components(
     graph: Any,
@@ -112,16 +74,29 @@ def connected_components(
     threads: int = 0,
     **options: Unpack[JobOptions],
 ) -> tuple[int, Array] | Components | list[Components]:
-    """Finds connected components, direction ignored whatever `directed` says.
+    """Finds connected components. Direction counts only with `strong=True`, not with `directed`.
 
-    - Of a square matrix: `(count, labels)`, equal to SciPy's.
+    - Of a square matrix: `(count, labels)`, as SciPy's. Strong ones may be numbered otherwise.
     - Of two columns of ids, whole numbers or text, with any `weights`: `Components`.
     - Of a file, a folder, an Arrow table or a list of them, read as by `ccomp`: `Components`.
 
     With `threshold`, only edges that weigh as much or more join their ends. `thresholds` gives a
     list, with the components at each, in one pass. `auto` runs where the arrays are, and for files
-    where it is expected to end first. The other options are the flags of `ccomp`.
+    where it is expected to end first. The other options are as `ccomp --help` describes them:
+
+    - for the job: weight, at_most, strong, nodes, id, link_by, max_group, previous, vertices,
+      parameters, zero_based, verify, algorithm, device, gpu_memory, and forest=True for `why`;
+    - paths to write: labels, components, duplicates, annotate, sizes, plot, largest, forest,
+      merges, bridges and condensation, with force, spreadsheet and exact_ids;
+    - for reading: format, separator, header, skip, columns, text_ids, bipartite, missing_ids and
+      ignore_counts.
     """
+    if isinstance(threshold, Sequence) and not isinstance(threshold, str):
+        raise TypeError("threshold takes one number; pass several as thresholds")
+    if "connection" in options:
+        raise TypeError("'connection' is an option of skerry.csgraph; here, pass strong=True")
+    if hasattr(graph, "adj") and hasattr(graph, "edges"):
+        raise TypeError("pass a NetworkX graph as a table: networkx.to_pandas_edgelist(graph)")
     given = thresholds if thresholds is not None else [] if threshold is None else [threshold]
     levels = [float(each) for each in given]
     if thresholds is not None and (threshold is not None or not levels):
@@ -132,16 +107,19 @@ def connected_components(
     if weights is not None and targets is None:
         raise TypeError("weights go with two columns of ids; for a file, name the column as weight")
     if targets is None and paths is None:
+        connection = "strong" if options.pop("strong", False) else "weak"
         if options:
             raise TypeError(f"{min(options)!r} is no option for a matrix")
         if levels:
             raise TypeError("a matrix takes no threshold; give its rows, columns and values")
-        return _of_matrix(graph, backend, threads)
+        return of_matrix(graph, True, connection, backend=backend, threads=threads)
     weighted = weights is not None or options.get("weight") is not None
     if levels and not weighted:
         raise InputError("a threshold needs weights, or the weight column of a file")
-    if weighted and not levels and not options.get("forest") and not options.get("components"):
-        raise InputError("weights have no use without a threshold, forest=True or components=")
+    if weighted and not levels and not any(map(options.get, ("forest", "components", "bridges"))):
+        raise InputError(
+            "weights have no use without a threshold, forest=True, components= or bridges="
+        )
     found = run(
         graph if paths is None else paths, targets, weights, levels, backend, threads, options
     )

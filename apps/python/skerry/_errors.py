@@ -48,6 +48,7 @@ _KEYWORDS = {
     "--spreadsheet": "spreadsheet=True",
     "--exact-ids": "exact_ids=True",
     "--at-most": "at_most=True",
+    "--strong": "strong=True",
     "--force": "force=True",
     "--why": "why()",
 }

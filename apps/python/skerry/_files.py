@@ -125,7 +125,7 @@ def read_edges(path: Path | Table, *, threads: int = 0, **options: Unpack[ReadOp
 
 
 def read_matrix(path: Path, *, threads: int = 0) -> "csr_array":
-    """Reads a Matrix Market or .npy file, as float64 or complex128, with duplicates summed."""
+    """Reads Matrix Market, .npz or .npy, as float64 or complex128, with duplicates summed."""
     from scipy.sparse import csr_array
 
     with reading([path], threads, {}) as settings:

@@ -25,6 +25,7 @@ class JobOptions(ReadOptions, total=False):
 
     nodes: Path | Table | Array
     previous: Path | Table
+    strong: bool
     at_most: bool
     id: str | int
     link_by: str | Sequence[str | int]
@@ -41,6 +42,8 @@ class JobOptions(ReadOptions, total=False):
     plot: Path
     largest: Path
     merges: Path
+    bridges: Path
+    condensation: Path
     spreadsheet: bool
     exact_ids: bool
     force: bool
@@ -61,6 +64,8 @@ _OUTPUTS = (
     "plot",
     "largest",
     "merges",
+    "bridges",
+    "condensation",
 )
 
 
@@ -68,12 +73,12 @@ def is_path(value: Any) -> bool:
     return isinstance(value, str | os.PathLike)
 
 
-def _scipy_labels(vertices: int, ends: NDArray[np.int32]) -> NDArray[np.int32]:
+def _scipy_labels(strong: bool, vertices: int, ends: NDArray[np.int32]) -> NDArray[np.int32]:
     from scipy.sparse import coo_array
     from scipy.sparse.csgraph import connected_components
 
     graph = coo_array((np.ones(len(ends) // 2, bool), (ends[0::2], ends[1::2])), (vertices,) * 2)
-    labels = connected_components(graph, directed=False)[1]
+    labels = connected_components(graph, strong, "strong")[1]
     return cast(NDArray[np.int32], np.unique(labels, return_index=True)[1][labels].astype(np.int32))
 
 
@@ -112,23 +117,24 @@ def _request(given: dict[str, Any]) -> _core.Request:
         ):
             raise InputError(f"{name} is out of range: {number}")
         setattr(request, name, number)
-    for name in "zero_based", "force", "at_most":
+    for name in "zero_based", "force", "at_most", "strong":
         setattr(request, name, bool(given.pop(name, False)))
     if "id" in given:
         request.id = str(given.pop("id"))
     link_by = given.pop("link_by", [])
-    request.link_by = [str(link_by)] if isinstance(link_by, str | int) else [*map(str, link_by)]
+    columns = str(link_by).split(",") if isinstance(link_by, str | int) else link_by
+    request.link_by = [*map(str, columns)]
     guard, exact = given.pop("spreadsheet", False), given.pop("exact_ids", False)
     if guard and exact:
         raise InputError("give spreadsheet=True or exact_ids=True, not both")
     request.formulas = _core.Formulas["guard" if guard else "exact" if exact else "refuse"]
     request.algorithm = choice(_core.Algorithm, given.pop("algorithm", "auto").replace("-", "_"))
     if given.pop("verify", False):
-        request.set_oracle(_scipy_labels)
+        request.set_oracle(partial(_scipy_labels, request.strong))
     return request
 
 
-def _weights(library: Library, weights: Array, thresholds: list[float], at_most: bool) -> object:
+def _weights(library: Library, weights: Array, thresholds: list[float], at_most: bool) -> Array:
     weights = vector(library, weights, "weights")
     dtype = library.dtype(weights)
     weights = real_numbers(library, weights, "weights")
@@ -142,7 +148,7 @@ def _weights(library: Library, weights: Array, thresholds: list[float], at_most:
         rows = f"{missing} row{'' if missing == 1 else 's'}"
         message = f"dropped {rows} with a missing or NaN weight; their ids stay vertices"
         warnings.warn(message, ReadWarning, stacklevel=4)
-    return library.export(weights)
+    return weights
 
 
 def _pairs(library: Library, sources: Any, targets: Any) -> Array | tuple[Texts, Texts]:
@@ -184,7 +190,14 @@ def run(
     if targets is not None and (unused := given.keys() - {"bipartite", "text_ids"}):
         raise TypeError(f"{min(unused)!r} is no option for columns of ids")
     pairs = None if targets is None else _pairs(library, graph, targets)
-    exported = None if weights is None else _weights(library, weights, thresholds, request.at_most)
+    weights = None if weights is None else _weights(library, weights, thresholds, request.at_most)
+    # The jobs that hold the edges number their ids on the host.
+    holder = HOST if request.strong or request.bridges else library
+    if holder is not library:
+        pairs, weights = (
+            None if each is None else library_of(each).on_host(each) for each in (pairs, weights)
+        )
+    exported = None if weights is None else holder.export(weights)
     is_text = isinstance(pairs, tuple) and type(pairs[0]) is Texts
     if is_text:
         given.setdefault("text_ids", True)
@@ -201,7 +214,7 @@ def run(
         elif isinstance(pairs, tuple):
             found = request.run_on_texts(pairs[0], pairs[1], exported)
         else:
-            found = request.run_on_numbers(library.export(pairs), exported)
+            found = request.run_on_numbers(holder.export(pairs), exported)
     ids = found["ids"]
     may_be_wide = pairs is not None and not given.get("text_ids") and type(nodes) is not Texts
     if may_be_wide and isinstance(ids, list) and (numbers := as_numbers(ids)) is not None:

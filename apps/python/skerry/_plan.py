@@ -1,5 +1,6 @@
 """A chain's plan in the core, and the arrays that it reads."""
 
+import threading
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from itertools import combinations
@@ -13,7 +14,7 @@ from ._backends import after
 from ._errors import InputError
 from ._matrices import Compressed, Matrix, compressed, is_sparse
 
-_SCALARS = [np.dtype(each) for each in (np.float32, np.float64, np.complex64, np.complex128)]
+SCALARS = [np.dtype(each) for each in (np.float32, np.float64, np.complex64, np.complex128)]
 
 
 def _compress_each_once(matrices: list[Matrix]) -> list[Compressed]:
@@ -59,7 +60,7 @@ class Factors:
         if wanted is None:
             wanted = np.float64 if found.kind in "biu" else np.promote_types(found, np.float32)
         dtype = np.dtype(wanted)
-        if dtype not in _SCALARS or not np.can_cast(found, dtype, "same_kind"):
+        if dtype not in SCALARS or not np.can_cast(found, dtype, "same_kind"):
             raise TypeError(f"matrices of {found} cannot be multiplied as {dtype}")
         return dtype
 
@@ -155,10 +156,15 @@ class Plan:
         self._on = on
         self._dtype = dtype
         self._options = engine, layout
+        self._updating = threading.Lock()
         self._make(factors, copy_values=False)
 
     def update(self, matrices: Iterable[Matrix] | None) -> None:
         """Keeps the plan if the patterns are the same, and the new values have a place to go."""
+        with self._updating:
+            self._update(matrices)
+
+    def _update(self, matrices: Iterable[Matrix] | None) -> None:
         old = self._factors
         new = Factors(old.given if matrices is None else matrices)
         new.scalar_type(self._dtype)

@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import zip_longest
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,9 +26,21 @@ class Link:
     """One for each edge, if the graph has weights."""
 
 
+class BowTie(NamedTuple):
+    """How many vertices are in the largest strong component, reach it, are reached, or neither."""
+
+    core: int
+    in_: int
+    out: int
+    other: int
+
+
 @dataclass(frozen=True, eq=False)
 class Components:
     """The components of a graph whose vertices have ids.
+
+    `ids` has every vertex in id order, not in the order of any input. `labels` has the component of
+    each, numbered from 0. `sizes` and `names` have each component's size and its smallest id.
 
     Where the ids are 0 to n - 1, it unpacks as SciPy's `count, labels`. It is also an Arrow
     stream of `vertex` and `component`, for `pyarrow.table`, `polars.DataFrame` and their like.
@@ -51,6 +63,8 @@ class Components:
     """With `forest=`, a spanning forest that prefers heavier edges, and then earlier ones."""
     shared_values: list[tuple[str, str, int]] = field(default_factory=list)
     """With `link_by`, the most shared values: the column, the value and its count of records."""
+    bow_tie: BowTie | None = None
+    """With `strong=True`."""
     _id_type: _core.ColumnType = field(default_factory=_core.ColumnType, repr=False)
 
     @property
@@ -139,8 +153,8 @@ def results(
     adopted_ids = library.adopt(ids)
     forest = Edges(ids, found["forest"].reshape(-1, 2), found["weights"] if weighted else None)
     each_threshold = []
-    for labels, threshold, renamed in zip_longest(
-        found["labels"], request.thresholds, found["renamings"]
+    for labels, threshold, renamed, bow_tie in zip_longest(
+        found["labels"], request.thresholds, found["renamings"], found["bow_ties"]
     ):
         names = ids[labels == np.arange(len(labels), dtype=np.int32)]
         count = _core.number_components(labels)
@@ -159,6 +173,7 @@ def results(
                 merges,
                 kept,
                 found["shared_values"],
+                bow_tie and BowTie(*bow_tie),
                 found["id_type"],
             )
         )

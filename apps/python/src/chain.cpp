@@ -36,7 +36,7 @@ struct operands {
   std::optional<std::uintptr_t> stream;
 };
 
-// Threads take turns, since a plan has one set of intermediate vectors.
+// Threads take turns, as a product and the ordering of its streams belong together.
 class any_chain {
  public:
   any_chain() = default;
@@ -47,6 +47,15 @@ class any_chain {
   virtual void apply(const operands& given) = 0;
   virtual void update_values() = 0;
   [[nodiscard]] virtual std::vector<stage_report> stages() = 0;
+
+  // These borrow this chain's matrices. The other chain is of the same type and back end.
+  using made = std::unique_ptr<any_chain>;
+  [[nodiscard]] virtual made transposed(bool conjugates) const = 0;
+  [[nodiscard]] virtual made promoted(bool is_complex, bool is_double) const = 0;
+  [[nodiscard]] virtual made scaled(std::complex<double> scale) const = 0;
+  [[nodiscard]] virtual made power(std::int64_t times) const = 0;
+  [[nodiscard]] virtual made times(const any_chain& first) const = 0;
+  [[nodiscard]] virtual made plus(const any_chain& other) const = 0;
 };
 
 template <class T, backend B>
@@ -70,15 +79,15 @@ class typed_chain final : public any_chain {
   typed_chain(const B& on, std::vector<csr_arrays> matrices, const stage_list& order,
               chain_options options)
       : on_(on), matrices_(std::move(matrices)), chain_(on, place_stages(order), options) {}
+  typed_chain(const B& on, chain<T, B> derived) : on_(on), chain_(std::move(derived)) {}
 
   typed_chain(const typed_chain&) = delete;
   typed_chain& operator=(const typed_chain&) = delete;
   // The matrices' library may reuse their memory at once, on a stream that does not follow this
-  // one.
+  // one. Only Python destroys a chain, so the GIL is held.
   ~typed_chain() override {
     try {
-      std::optional<gil_release> unlocked;
-      if (PyGILState_Check() != 0) unlocked.emplace();
+      const gil_release unlocked;
       on_.synchronize();
     } catch (const error&) {  // NOLINT(bugprone-empty-catch): a failed device reads no more.
     }
@@ -112,7 +121,37 @@ class typed_chain final : public any_chain {
     return reports;
   }
 
+  [[nodiscard]] made transposed(bool conjugates) const override {
+    return wrap(conjugates ? adjoint(chain_) : skerry::transposed(chain_));
+  }
+  [[nodiscard]] made promoted(bool is_complex, bool is_double) const override {
+    if (!is_complex) return promoted_to<double>();
+    return is_double ? promoted_to<std::complex<double>>() : promoted_to<std::complex<float>>();
+  }
+  [[nodiscard]] made scaled(std::complex<double> scale) const override {
+    return wrap(as_scalar<T>(scale) * chain_);
+  }
+  [[nodiscard]] made power(std::int64_t times) const override {
+    return wrap(skerry::power(chain_, times));
+  }
+  [[nodiscard]] made times(const any_chain& first) const override {
+    return wrap(chain_ * dynamic_cast<const typed_chain&>(first).chain_);
+  }
+  [[nodiscard]] made plus(const any_chain& other) const override {
+    return wrap(chain_ + dynamic_cast<const typed_chain&>(other).chain_);
+  }
+
  private:
+  template <scalar U>
+  [[nodiscard]] made wrap(chain<U, B> derived) const {
+    return std::make_unique<typed_chain<U, B>>(on_, std::move(derived));
+  }
+  template <scalar U>
+  [[nodiscard]] made promoted_to() const {
+    if constexpr (wider_than<U, T>) return wrap(skerry::promoted<U>(chain_));
+    throw nb::type_error("a chain can only be promoted to a wider type");
+  }
+
   std::vector<chain_stage<T, B>> place_stages(const stage_list& order) {
     std::vector<chain_stage<T, B>> placed;
     for (const csr_arrays& each : matrices_) {
@@ -133,7 +172,7 @@ class typed_chain final : public any_chain {
     }
     std::vector<chain_stage<T, B>> stages;
     for (const auto& [matrix, is_transposed] : order) {
-      stages.push_back(is_transposed ? transposed(placed.at(matrix)) : placed.at(matrix));
+      stages.push_back(is_transposed ? skerry::transposed(placed.at(matrix)) : placed.at(matrix));
     }
     return stages;
   }
@@ -148,7 +187,10 @@ class typed_chain final : public any_chain {
     array<T, B> diagonal_copy;
     terms.diagonal = apart_from(y.items(), diagonal.items(), diagonal_copy);
     const bool in_place = x.items().data() == y.items().data();
-    chain_.apply(in_place ? x.items() : apart_from(y.items(), x.items(), x_copy), y.items(), terms);
+    const std::size_t width = given.x.ndim() == 2 ? given.x.shape(1) : 1;
+    if (!std::in_range<int>(width)) throw input_error("x has more than 2^31 - 1 columns");
+    chain_.apply_block(in_place ? x.items() : apart_from(y.items(), x.items(), x_copy), y.items(),
+                       static_cast<int>(width), terms);
     y.download(on_);
   }
 
@@ -205,7 +247,13 @@ void bind_chain(nb::module_& module) {
       .value("tiles", chain_layout::tiles)
       .value("offset_lists", chain_layout::offset_lists)
       .value("power_law", chain_layout::power_law)
-      .value("read_once", chain_layout::read_once);
+      .value("read_once", chain_layout::read_once)
+      .value("local_columns", chain_layout::local_columns)
+      .value("entry_stream", chain_layout::entry_stream)
+      .value("row_dictionary", chain_layout::row_dictionary);
+  // A chain that is made from others keeps them alive, as they hold the matrices.
+  const nb::keep_alive<0, 1> this_one;
+  const nb::keep_alive<0, 2> the_other;
   nb::class_<any_chain>(module, "Chain")
       .def_static("plan", plan, without_gil())
       .def(
@@ -217,6 +265,12 @@ void bind_chain(nb::module_& module) {
           },
           arg().noconvert(), arg().noconvert(), arg(), arg(), arg().noconvert().none(),
           arg().none(), without_gil())
+      .def("transposed", &any_chain::transposed, this_one, without_gil())
+      .def("promoted", &any_chain::promoted, this_one, without_gil())
+      .def("scaled", &any_chain::scaled, this_one, without_gil())
+      .def("power", &any_chain::power, this_one, without_gil())
+      .def("times", &any_chain::times, this_one, the_other, without_gil())
+      .def("plus", &any_chain::plus, this_one, the_other, without_gil())
       .def("update_values", &any_chain::update_values, without_gil())
       .def("stages", &any_chain::stages, without_gil());
 }

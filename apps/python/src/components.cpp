@@ -2,43 +2,72 @@
 #include "bindings.hpp"
 
 #include <skerry/components.hpp>
+#include <skerry/strong_components.hpp>
 
 namespace skerry::python {
 namespace {
 
-// Fills `labels` by `solve(on, vertices, labels)`, numbers them from 0, and returns their count.
-template <class Solve>
-vertex_t label(const any_place& place, const output_array& labels, const Solve& solve) {
+// SciPy numbers strong components so that every edge leads to a lower number, and programs rely on
+// it.
+template <backend B>
+vertex_t number_sinks_first(const B& on, edge_list_view<B> graph, view<vertex_t, B> labels) {
+  const auto condensed = condensation(on, graph, labels);
+  std::vector<vertex_t> names = to_host(on, labels);
+  const std::vector<vertex_t> order = [&] {
+    if constexpr (std::same_as<B, cpu>) return sinks_first(condensed.borrow(), names);
+    return sinks_first(
+        {graph.vertices, to_host(on, condensed.offsets), to_host(on, condensed.neighbours)}, names);
+  }();
+  array<vertex_t, cpu> numbers(cpu(), names.size());
+  for (vertex_t number = 0; const vertex_t name : order) numbers[name] = number++;
+  for (vertex_t& each : names) each = numbers[each];
+  copy(on, view<const vertex_t, cpu>(names), labels);
+  on.synchronize();
+  return static_cast<vertex_t>(order.size());
+}
+
+// Fills `labels` with numbers from 0, and returns their count.
+template <backend B, class Graph>
+vertex_t label(const B& on, const Graph& graph, const output_array& labels, bool strong) {
+  if constexpr (!std::same_as<Graph, edge_list_view<B>>) {
+    if (strong) return label(on, edge_list_view<B>(to_edge_list(on, graph).borrow()), labels, true);
+  }
+  const resident<vertex_t, B> result(on, labels);
+  vertex_t count = 0;
+  if (!strong) {
+    connected_components(on, graph, result.items());
+    count = number_components(on, result.items());
+  } else if constexpr (std::same_as<Graph, edge_list_view<B>>) {
+    strong_components(on, graph, result.items());
+    count = number_sinks_first(on, graph, result.items());
+  }
+  result.download(on);
+  return count;
+}
+
+vertex_t label_csr(const any_place& place, const input_array& offsets,
+                   const input_array& neighbours, const output_array& labels, bool strong) {
   return std::visit(
       [&]<backend B>(const B& on) {
-        const resident<vertex_t, B> result(on, labels);
-        solve(on, static_cast<vertex_t>(labels.size()), result.items());
-        const vertex_t count = number_components(on, result.items());
-        result.download(on);
-        return count;
+        return with_item_type<std::int32_t, std::int64_t>(offsets, [&]<class Offset>(Offset) {
+          const resident<const Offset, B> starts(on, offsets);
+          const resident<const vertex_t, B> ends(on, neighbours);
+          return label(
+              on, csr_graph_view<B, Offset>{vertex_t(labels.size()), starts.items(), ends.items()},
+              labels, strong);
+        });
       },
       place.on);
 }
 
-vertex_t label_csr(const any_place& place, const input_array& offsets,
-                   const input_array& neighbours, const output_array& labels) {
-  return label(
-      place, labels, [&]<backend B>(const B& on, vertex_t vertices, view<vertex_t, B> result) {
-        with_item_type<std::int32_t, std::int64_t>(offsets, [&]<class Offset>(Offset) {
-          const resident<const Offset, B> starts(on, offsets);
-          const resident<const vertex_t, B> ends(on, neighbours);
-          connected_components(
-              on, csr_graph_view<B, Offset>{vertices, starts.items(), ends.items()}, result);
-        });
-      });
-}
-
-vertex_t label_edges(const any_place& place, const input_array& edges, const output_array& labels) {
-  return label(place, labels,
-               [&]<backend B>(const B& on, vertex_t vertices, view<vertex_t, B> result) {
-                 const resident<const edge, B> pairs(on, edges);
-                 connected_components(on, edge_list_view<B>{vertices, pairs.items()}, result);
-               });
+vertex_t label_edges(const any_place& place, const input_array& edges, const output_array& labels,
+                     bool strong) {
+  return std::visit(
+      [&]<backend B>(const B& on) {
+        const resident<const edge, B> pairs(on, edges);
+        return label(on, edge_list_view<B>{vertex_t(labels.size()), pairs.items()}, labels, strong);
+      },
+      place.on);
 }
 
 nb::tuple pack_texts(const nb::list& texts) {

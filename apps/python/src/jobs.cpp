@@ -51,6 +51,10 @@ nb::dict run(const components_request& request) {
   for (const auto& [column, value, records] : found.shared_values)
     shared_values.append(nb::make_tuple(to_str(column), to_str(value), records));
   result["shared_values"] = shared_values;
+  nb::list bow_ties;
+  for (const auto [core, in, out, other] : found.bow_ties)
+    bow_ties.append(nb::make_tuple(core, in, out, other));
+  result["bow_ties"] = bow_ties;
   result["id_type"] = found.id_type;
   result["renamings"] = renamings;
   result["forest"] = to_numpy<vertex_t>(std::move(found.forest));
@@ -191,6 +195,7 @@ void bind_jobs(nb::module_& module) {
   nb::class_<request> bound(module, "Request");
   bound.def(nb::init<>())
       .def_rw("thresholds", &request::thresholds)
+      .def_rw("strong", &request::strong)
       .def_rw("at_most", &request::at_most)
       .def_prop_rw(
           "id", [](const request& self) { return self.id; },
@@ -227,7 +232,9 @@ void bind_jobs(nb::module_& module) {
                                     {"plot", &request::plot},
                                     {"largest", &request::largest},
                                     {"forest", &request::forest},
-                                    {"merges", &request::merges}}) {
+                                    {"merges", &request::merges},
+                                    {"bridges", &request::bridges},
+                                    {"condensation", &request::condensation}}) {
     bound.def_prop_rw(
         name, [member = field](const request& self) { return self.*member; },
         [member = field](request& self, const path& file) { self.*member = file; });
