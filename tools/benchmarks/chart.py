@@ -25,29 +25,29 @@ class Job:
 
 JOBS = (
     Job(
-        *("Components of a file", "0.73 GB of text, 16 CPU cores", "pyarrow and SciPy", "s"),
-        row=("16", "Arrow's dictionary_encode"),
+        *("Components of a file", "0.73 GB of text, 2 CPU cores", "pyarrow and SciPy", "s"),
+        row=("Arrow's dictionary_encode",),
         columns=("Skerry, s", "Peer, s"),
     ),
     Job(
         *("Components on an H100", "power law, 268M edges", "plain union-find", "ms"),
         row=("rmat:24",),
-        columns=("From the edges", "Plain union-find"),
+        columns=("H100: from the edges", "H100: plain union-find"),
     ),
     Job(
         *("Contact products on an H100", "a million bodies", "cuSPARSE's best", "µs"),
         row=("contacts:1000000",),
-        columns=("Skerry", "Its best"),
+        columns=("Skerry", "cuSPARSE's best"),
     ),
     Job(
         *("Stencil product on an H100", "27 points, 160³ rows", "cuSPARSE's best", "µs"),
         row=("stencil:160",),
-        columns=("Skerry", "Its best"),
+        columns=("Skerry", "cuSPARSE's best"),
     ),
     Job(
         *("Run lengths on an H100", "1 GiB in runs of 10", "CUB", "ms"),
         row=("0.9",),
-        columns=("Encode", "CUB"),
+        columns=("Skerry's", "CUB's encoding"),
     ),
     Job(
         *("Histogram on an H100", "1 GiB of keys, 2²⁰ bins", "CUB", "ms"),

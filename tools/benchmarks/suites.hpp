@@ -30,6 +30,7 @@ void rle(const cpu& host);
 #if SKERRY_HAS_CUDA
 void components(const gpu& device);
 void products(const gpu& device, const selection& wanted);
+void realistic_products(const gpu& device);
 void rle(const gpu& device);
 void histograms(const gpu& device);
 void deque_layouts(const gpu& device);
