@@ -1,5 +1,8 @@
 add_subdirectory(support)
 
+# More would take longer to compile than it saves.
+add_compile_options($<$<AND:$<CONFIG:Release>,$<COMPILE_LANGUAGE:CXX>>:-O1>)
+
 # A GoogleTest program, <build>/tests/<name>_test, from the lists of skerry_program. It is one CTest
 # test, because CUDA takes longer to start than most cases take to run.
 function(skerry_test name)
@@ -10,8 +13,6 @@ function(skerry_test name)
     SOURCES ${arg_SOURCES}
     GPU ${arg_GPU}
     LINK ${arg_LINK} skerry_test_support GTest::gmock_main)
-  # Full optimisation would double the time to compile them, and gain nothing.
-  target_compile_options(${name}_test PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O1>)
   add_test(NAME ${name} COMMAND ${name}_test)
 endfunction()
 
@@ -43,6 +44,7 @@ endif()
 # tools/package-check builds these as projects of their own. This target shows them to the linters.
 add_library(package_users OBJECT EXCLUDE_FROM_ALL)
 skerry_configure(package_users)
+set_target_properties(package_users PROPERTIES UNITY_BUILD OFF)
 skerry_sources(package_users SOURCES package/plain/jobs.cpp GPU package/kernel/rotate.cu)
 target_link_libraries(package_users PRIVATE skerry)
 if(SKERRY_HAS_MPI)

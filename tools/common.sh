@@ -7,6 +7,11 @@ cores=$(nproc)
 # Lets a copy of the sources in another place share their compiled objects.
 export CCACHE_BASEDIR=${CCACHE_BASEDIR:-$root}
 
+# There while build/release lacks the GPU back end only because tools/run had no use for it.
+cuda_put_off=$root/build/release/cuda-put-off
+
+has_gpu() { nvidia-smi --list-gpus &>/dev/null; }
+
 note() { echo "${0##*/}: $*" >&2; }
 
 fail() {
@@ -29,12 +34,16 @@ configure() {
   if [[ ! -f $root/build/$preset/build.ninja ]]; then
     set -- -DSKERRY_TESTS=OFF -DSKERRY_BENCHMARKS=OFF "$@"
   fi
+  if [[ $preset == release && -e $cuda_put_off ]]; then
+    set -- -DSKERRY_CUDA=AUTO "$@"
+    rm "$cuda_put_off"
+  fi
   if (($#)); then cmake -S "$root" --preset "$preset" "$@"; fi
 }
 
-# build PRESET [TARGET]: says nothing when there is nothing to do.
+# build PRESET [TARGET...]: says nothing when there is nothing to do.
 build() {
-  local ninja=(ninja -C "$root/build/$1" -j "$cores" "${2-all}")
+  local ninja=(ninja -C "$root/build/$1" -j "$cores" "${@:2}")
   [[ $("${ninja[@]}" -n) == *"no work to do"* ]] || "${ninja[@]}"
 }
 

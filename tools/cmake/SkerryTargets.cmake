@@ -14,11 +14,16 @@ function(skerry_configure target)
   target_compile_options(
     ${target}
     PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wpedantic;-Wshadow;-Wconversion;-Wno-sign-conversion>"
-            "$<$<COMPILE_LANGUAGE:CUDA>:--extended-lambda;--expt-relaxed-constexpr;-lineinfo>"
+            "$<$<COMPILE_LANGUAGE:CUDA>:--extended-lambda;--expt-relaxed-constexpr>"
+            "$<$<AND:$<COMPILE_LANGUAGE:CUDA>,$<NOT:$<BOOL:${SKERRY_PORTABLE}>>>:-lineinfo>"
             "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wall,-Wextra>")
   if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
     # g++ 12 sees an overlap, wrongly, in any "text" + std::string.
     target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=>-Wno-restrict)
+  endif()
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_UNITY_BUILD)
+    # g++ takes a joined source for a header.
+    target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-Wno-subobject-linkage>)
   endif()
   if(fmt_VERSION VERSION_GREATER_EQUAL 11)
     # Newer releases declare fmt::format in the quicker <fmt/core.h> only on request.
@@ -32,6 +37,14 @@ function(skerry_configure target)
   endif()
 endfunction()
 
+# Adds a folder in which each target's sources are compiled as one. So two of them may not define
+# the same name, even in an unnamed namespace.
+function(skerry_add_joined)
+  set(CMAKE_UNITY_BUILD ${SKERRY_UNITY})
+  set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+  add_subdirectory(${ARGV})
+endfunction()
+
 # Adds sources to a target.
 #   SOURCES   are always compiled.
 #   GPU       are compiled when there is a GPU back end.
@@ -41,6 +54,7 @@ function(skerry_sources target)
   target_sources(${target} PRIVATE ${arg_SOURCES} ${arg_PORTABLE})
   if(SKERRY_HAS_CUDA)
     target_sources(${target} PRIVATE ${arg_GPU})
+    set_property(SOURCE ${arg_GPU} PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
     foreach(source IN LISTS arg_PORTABLE)
       set(for_gpu ${CMAKE_CURRENT_BINARY_DIR}/${source}.cu)
       file(CONFIGURE OUTPUT ${for_gpu} CONTENT
