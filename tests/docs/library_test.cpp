@@ -44,6 +44,14 @@ TYPED_TEST(library_page_test, forests) {
   EXPECT_EQ(to_host(on, inside), (std::vector<std::int64_t>{0, 1, 2}));
 }
 
+TYPED_TEST(library_page_test, strong_components_and_bridges) {
+  const auto& on = this->on();
+#include "library_5.inc"
+  EXPECT_EQ(to_host(on, labels), (std::vector{0, 0, 0, 3}));
+  EXPECT_EQ(to_host(on, between.neighbours), std::vector{3});
+  EXPECT_EQ(to_host(on, bridges), (std::vector<bridge>{{3, 3, 1}}));
+}
+
 TYPED_TEST(library_page_test, chains) {
   using B = TypeParam;
   const auto& on = this->on();
@@ -54,6 +62,10 @@ TYPED_TEST(library_page_test, chains) {
 #include "chains_2.inc"
   EXPECT_TRUE(kept);
   EXPECT_EQ(to_host(on, y), (std::vector<double>{12, 36, 24}));
+#include "chains_3.inc"
+  EXPECT_EQ(to_host(on, y), (std::vector<double>{9600, 93312, 19200}));
+#include "chains_4.inc"
+  EXPECT_EQ(to_host(on, result), (std::vector<double>{12, 8, 36, 0, 24, 16}));
 }
 
 TEST(library_page_host_test, deque) {
@@ -103,7 +115,7 @@ class among_samples {
 TYPED_TEST(library_page_test, files) {
   const auto& on = this->on();
   const among_samples inside;
-#include "library_5.inc"
+#include "library_6.inc"
   EXPECT_EQ(strict, "A-102");
   EXPECT_EQ(loose, "A-101");
   EXPECT_EQ(read.weights.size(), 8);
@@ -113,7 +125,7 @@ TYPED_TEST(library_page_test, files) {
 TYPED_TEST(library_page_test, jobs) {
   const auto& on = this->on();
   const among_samples inside;
-#include "library_6.inc"
+#include "library_7.inc"
   EXPECT_EQ(sizes, (std::vector<size_count>{{5, 1}, {2, 1}, {1, 3}}));
   EXPECT_EQ(path.value_or(id_path()).ids,
             (std::vector<std::string>{"A-101", "B-201", "B-202", "C-301", "A-102"}));
