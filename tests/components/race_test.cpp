@@ -163,7 +163,9 @@ bool enlists_correctly(int seed) {
   const labelled_graph graph = small_random_graph(seed);
   std::vector<detail::edge_link> siblings(graph.edges.size());
   std::vector<detail::search_node> nodes(graph.vertices);
-  const detail::depth_first search{graph.edges.data(), siblings.data(), nodes.data()};
+  // Links carry no targets in a graph of 2^31 edges or more.
+  const int target_bits = seed % 2 == 0 ? detail::depth_first::vertex_bits : 0;
+  const detail::depth_first search{graph.edges.data(), siblings.data(), nodes.data(), target_bits};
   run_fibers(fibers, seed, [&](int fiber) {
     for (int i = fiber; i < std::ssize(siblings); i += fibers) search.enlist<Atomics>(i);
   });

@@ -9,7 +9,7 @@
 namespace skerry::detail {
 inline namespace SKERRY_COMPILER {
 
-// An edge's index plus one, so that 0 ends a list.
+// An edge's index plus one, so that 0 ends a list. Its target may follow in the low bits.
 using edge_link = counter;
 
 struct search_node {
@@ -29,12 +29,15 @@ struct depth_first {
   static constexpr edge_link reaches_back = edge_link{1} << 63;
   static constexpr edge_link leaks = edge_link{1} << 62;
   static constexpr vertex_t bottom = -1;
+  static constexpr int vertex_bits = 31;
 
   const edge* edges;
   // For each edge, the next from the same vertex. Such lists take one pass to make.
   edge_link* siblings;
   // They start as zeros.
   search_node* nodes;
+  // `vertex_bits` where links have room for a target, which saves a load at each step. Else 0.
+  int target_bits;
   // The search stays among the vertices of this block.
   vertex_t first = 0;
   vertex_t count = max_dimension;
@@ -43,7 +46,16 @@ struct depth_first {
   // Puts an edge on its source's list. Any number of threads may do so at once.
   template <class Atomics = relaxed_atomics>
   SKERRY_PORTABLE void enlist(std::int64_t index) const {
-    siblings[index] = Atomics::exchange(&nodes[edges[index].source].unseen, edge_link(index) + 1);
+    const auto [source, target] = edges[index];
+    const edge_link link = edge_link(index + 1) << target_bits | (target_bits != 0 ? target : 0);
+    siblings[index] = Atomics::exchange(&nodes[source].unseen, link);
+  }
+
+  [[nodiscard]] SKERRY_PORTABLE edge_link sibling_of(edge_link link) const {
+    return siblings[(link >> target_bits) - 1];
+  }
+  [[nodiscard]] SKERRY_PORTABLE vertex_t target_of(edge_link link) const {
+    return target_bits != 0 ? static_cast<vertex_t>(link & INT32_MAX) : edges[link - 1].target;
   }
 
   // Labels all that `vertex` reaches.
@@ -55,16 +67,16 @@ struct depth_first {
       nodes[vertex].reach = own.reach;
       edge_link next = own.unseen % leaks;
       own.unseen -= next;
-      for (; next != 0; next = siblings[next - 1]) {
-        const vertex_t target = edges[next - 1].target;
+      for (; next != 0; next = sibling_of(next)) {
+        const vertex_t target = target_of(next);
         const std::uint32_t reach =
             outside(target - first, count) ? reach_outside : nodes[target].reach;
         if (reach == 0) break;
         learn(own, reach, reach == leaky ? leaks : 0);
       }
       if (next != 0) {
-        nodes[vertex] = {own.reach, own.link, own.unseen | siblings[next - 1]};
-        const vertex_t child = edges[next - 1].target;
+        nodes[vertex] = {own.reach, own.link, own.unseen | sibling_of(next)};
+        const vertex_t child = target_of(next);
         own = {++visits, vertex, nodes[child].unseen};
         vertex = child;
         continue;

@@ -128,7 +128,8 @@ search_room prepare_search(const this_backend& on, local_graph graph) {
   }
   room.nodes = zeros<search_node>(on, graph.vertices);
   room.siblings = local_array<edge_link>(on, graph.edges.size());
-  room.search = {graph.edges.data(), room.siblings.data(), room.nodes.data()};
+  room.search = {graph.edges.data(), room.siblings.data(), room.nodes.data(),
+                 std::ssize(graph.edges) <= INT32_MAX ? depth_first::vertex_bits : 0};
   for_each_light(on, std::ssize(room.siblings),
                  [search = room.search] SKERRY_PORTABLE(std::int64_t i) { search.enlist(i); });
   return room;
