@@ -9,6 +9,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <filesystem>
 
 namespace skerry::data {
 namespace {
@@ -85,9 +86,21 @@ void refuse_to_densify(const detail::matrix_file& input) {
       "edge list first");
 }
 
+// `convert day*.csv` may stand for two inputs, whose names differ only in their numbers.
+void check_is_meant(const convert_options& chosen) {
+  const auto series_of = [](std::string path) {
+    std::erase_if(path, [](char each) { return each >= '0' && each <= '9'; });
+    return path;
+  };
+  if (!chosen.force && series_of(chosen.input) == series_of(chosen.output) &&
+      detail::is_replaced(chosen.output) && !std::filesystem::is_empty(chosen.output))
+    detail::refuse_to_replace("the output", chosen.output);
+}
+
 void check_paths(const convert_options& chosen) {
   app::check_output({&chosen.input, 1}, "the output", chosen.output,
                     ".mtx .npy " + std::string(detail::table_extensions));
+  check_is_meant(chosen);
   if (!chosen.map) return;
   app::check_output({&chosen.input, 1}, "--map", *chosen.map, detail::table_extensions);
   if (!has_extension(chosen.output, ".mtx"))

@@ -25,6 +25,16 @@ TEST_F(outputs, a_wildcard_does_not_destroy_its_first_file) {
             "vertex,component\n1,1\n2,1\n");
 }
 
+TEST_F(outputs, a_wildcard_does_not_convert_one_input_over_the_next) {
+  write("day09.csv", "source,target\n1,2\n");
+  write("day10.csv", "source,target\n3,4\n");
+  expect_failure("skerry-data convert day*.csv", 2, "--force");
+  EXPECT_EQ(read("day10.csv"), "source,target\n3,4\n");
+  EXPECT_EQ(output("for day in day*.csv; do skerry-data convert $day last.csv --quiet; done;"
+                   "skerry-data convert day*.csv --force --quiet; cat last.csv day10.csv"),
+            "source,target\n3,4\nsource,target\n1,2\n");
+}
+
 TEST_F(outputs, an_empty_file_and_an_earlier_output_are_replaced) {
   write("l.csv", "");
   write("s.tsv", "\xEF\xBB\xBF\"size\";\"count\"\r\n9;9\r\n");
