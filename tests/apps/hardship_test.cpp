@@ -1,5 +1,5 @@
-// Every app that reads and writes, under a cap on memory, a full disk, a closed pipe and an
-// interrupt.
+// Every app that reads and writes, among stray files, and under a cap on memory, a full disk, a
+// closed pipe and an interrupt.
 #include "apps/process.hpp"
 #include "support/files.hpp"
 
@@ -31,6 +31,13 @@ class hardship : public testing::Test {
                                       "skerry-data convert -"};
   scratch_folder folder;
 };
+
+TEST_F(hardship, no_library_is_loaded_from_the_working_folder) {
+  const outcome result = run(R"(
+    echo text > libm.so.6
+    for command in ccomp skerry-data spmv-chain; do $command --version || exit; done)");
+  EXPECT_EQ(result.status, 0) << result.err;
+}
 
 TEST_F(hardship, huge_claims_are_refused_within_a_cap_on_memory) {
 #ifdef __SANITIZE_ADDRESS__

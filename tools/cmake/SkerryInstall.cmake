@@ -1,18 +1,26 @@
 # What is installed: under a prefix, the library with its headers and CMake package; in a wheel, the
 # Python package with the library inside it. Either has the commands, and either can be moved.
 
+# Has a target look for libraries in these folders, whether it is installed or not. To change them when
+# it installs, CMake would pad the list with an empty entry, which stands for the working folder.
+# Dependencies outside the system's folders, as in a conda environment, are found where they were.
+function(skerry_search_path target)
+  set_target_properties(${target} PROPERTIES INSTALL_RPATH "${ARGN}" INSTALL_RPATH_USE_LINK_PATH ON
+                                             BUILD_WITH_INSTALL_RPATH ON)
+endfunction()
+
 # Installs a target that links libskerry.so, which it finds by the path from itself. Further arguments
 # are those of `install`.
 function(skerry_install_linked target folder)
   cmake_path(ABSOLUTE_PATH folder BASE_DIRECTORY ${CMAKE_INSTALL_PREFIX} OUTPUT_VARIABLE from)
   cmake_path(ABSOLUTE_PATH library_folder BASE_DIRECTORY ${CMAKE_INSTALL_PREFIX} OUTPUT_VARIABLE to)
   cmake_path(RELATIVE_PATH to BASE_DIRECTORY ${from})
-  set_target_properties(${target} PROPERTIES INSTALL_RPATH $ORIGIN/${to} INSTALL_RPATH_USE_LINK_PATH ON)
+  # The second is its place in the build folder, from which a wheel's programs never run.
+  skerry_search_path(${target} $ORIGIN/${to} $<$<NOT:$<BOOL:${SKBUILD}>>:$ORIGIN/../lib>)
   install(TARGETS ${target} ${ARGN} DESTINATION ${folder})
 endfunction()
 
-# Dependencies outside the system's folders, as in a conda environment, are found where they were.
-set_target_properties(skerry PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+skerry_search_path(skerry)
 
 if(SKBUILD)
   set(command_folder skerry/bin)
@@ -46,7 +54,7 @@ else()
 endif()
 
 if(TARGET skerry_arrow)
-  set_target_properties(skerry_arrow PROPERTIES INSTALL_RPATH $ORIGIN INSTALL_RPATH_USE_LINK_PATH ON)
+  skerry_search_path(skerry_arrow $ORIGIN)
   install(TARGETS skerry_arrow DESTINATION ${library_folder}/${skerry_module_folder})
   install(FILES ${skerry_arrow_files} DESTINATION ${library_folder}/${skerry_module_folder})
 endif()
