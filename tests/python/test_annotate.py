@@ -207,3 +207,17 @@ def test_a_formula_in_any_cell_stops_csv():
     for flag, cell in ("--spreadsheet", "'=SUM(A1)"), ("--exact-ids", "=SUM(A1)"):
         ccomp(f"{job} {flag}")
         assert rows_in("out.csv") == [(1, cell, 1, 2)]
+
+
+@pytest.mark.parametrize("form", ["csv", "parquet"])
+@pytest.mark.parametrize("note", ['Call back\n"Bob", {}', 'x\n"",""y,{}\n1e99,"', "\n#{},\nNA,a"])
+def test_a_later_line_of_a_cell_is_no_row_wherever_a_chunk_starts(form, note):
+    count = 40_000
+    numbers = range(count)
+    notes = [note.format(i) for i in numbers]
+    write("r.csv", {"source": numbers, "target": [i // 2 for i in numbers], "note": notes})
+    ccomp(f"r.csv --id source --link-by target --annotate out.{form} --threads 4")
+    assert read(f"out.{form}")["note"].to_pylist() == notes
+    assert read(f"out.{form}")["component"].to_pylist() == [i - i % 2 for i in numbers]
+    ccomp(f"r.csv --largest all.{form} --threads 4")
+    assert read(f"all.{form}")["note"].to_pylist() == notes

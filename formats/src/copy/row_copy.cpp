@@ -73,17 +73,18 @@ class row_copier final : public id_scanner {
         fields_.push_back(row()[column]);
     }
     const auto is_there = [&](const id_place& place) { return is_present(row()[place.column]); };
-    const bool has_ids = std::ranges::all_of(table_.ids, is_there);
-    pair_of_row_.push_back(has_ids ? std::optional(sides_.size()) : std::nullopt);
-    if (!has_ids) return;
+    if (!std::ranges::all_of(table_.ids, is_there)) return pair_of_row_.push_back(std::nullopt);
     const id_place& place = table_.ids.front();
     const bool is_edge = table_.ids.size() > 1;
     const held_id first =
         is_edge || !place.scopes.empty() ? read(place) : read_sided(row()[place.column], false);
-    pairs_.push(first);
-    pairs_.push(is_edge ? read(table_.ids.back()) : first);
-    sides_.push_back(first.side);
+    const held_id second = is_edge ? read(table_.ids.back()) : first;
     if (table_.weight) pairs_.weights.push_back(table_.weight->read(row(), &text().front()));
+    // The rows above a fault are still put, so a row counts only once all its cells are read.
+    pairs_.push(first);
+    pairs_.push(second);
+    pair_of_row_.emplace_back(sides_.size());
+    sides_.push_back(first.side);
   }
 
   // A batch has one side, so each run of a side is looked up by itself.
