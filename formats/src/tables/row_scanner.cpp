@@ -142,14 +142,22 @@ bool row_scanner::is_comment(const char* at) {
     return true;
   const std::string_view cell = row_[0].text;
   if (is_spreadsheet_error(cell)) return false;
+  // Prose has a space after a comma, and seldom just as many fields as the header.
+  const bool fits_header = has_columns && !is_spaced && !layout_.has_numbers_in(0) &&
+                           row_.width == layout_.names.size() &&
+                           !contains(line, separator_text(separator) + ' ');
+  bool is_unlike = false;
   for (std::size_t column = 1; column < layout_.shapes.size(); ++column) {
-    if (layout_.shapes[column].is_unlike(row_[column].text)) return true;
+    if (!layout_.shapes[column].is_unlike(row_[column].text)) continue;
+    if (!fits_header || layout_.has_numbers_in(column)) return true;
+    is_unlike = true;
   }
   if (layout_.shapes.empty()) return !has_columns;
-  if (!layout_.has_numbers_in(0) || scan_.starts_with_text) {
-    return layout_.width == 1 && contains(cell, ' ') && layout_.shapes[0].is_foreign(" ");
+  if (!is_unlike) {
+    if (!layout_.has_numbers_in(0) || scan_.starts_with_text)
+      return layout_.width == 1 && contains(cell, ' ') && layout_.shapes[0].is_foreign(" ");
+    if (!is_numeric(cell.substr(1))) return true;
   }
-  if (!is_numeric(cell.substr(1))) return true;
   refuse(fmt::format(
       "{} may be a row or a comment; put its first field in quotes, or a space after its mark",
       quote(line)));
