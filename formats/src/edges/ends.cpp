@@ -1,5 +1,7 @@
 #include "edges/ends.hpp"
 
+#include "tables/parts.hpp"
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -83,6 +85,18 @@ std::optional<column_pair> pair_in_header(const table_layout& table, column_pair
   return columns;
 }
 
+// The first two columns as pandas shows them, if it has stored its index behind `leading`.
+column_pair with_index_first(const table_layout& table, column_pair leading,
+                             std::optional<std::size_t> weight, const input& content) {
+  std::vector<std::size_t> index = index_columns(table);
+  std::erase(index, weight);
+  if (index.empty() || index[0] == leading[0]) return leading;
+  const column_pair shown{index[0], index.size() > 1 ? index[1] : leading[0]};
+  // Two other columns may be the ends as well.
+  if (index[0] > leading[1]) ask_between(table, {shown, leading}, content);
+  return shown;
+}
+
 }  // namespace
 
 edge_ends choose_ends(const table_layout& table, const graph_read_options& options,
@@ -93,7 +107,7 @@ edge_ends choose_ends(const table_layout& table, const graph_read_options& optio
   if (weight == first || weight == second) ++second;
   if (weight == first) ++first;
   const auto named = pair_in_header(table, ends.columns, content);
-  if (!named) return ends;
+  if (!named) return {.columns = with_index_first(table, ends.columns, weight, content)};
   ends = {.columns = *named, .is_named = true};
   if (const auto scopes = find_scope_columns(table.names, *named))
     ends.scopes = {{{(*scopes)[0]}, {(*scopes)[1]}}};

@@ -57,7 +57,8 @@ std::size_t choose_column(const table_layout& table, const id_rules& rules, cons
   // Row names that are words, with no column of ids after them, are the ids.
   const bool has_word_names = table.row_names > 0 && !table.has_numbers_in(0) &&
                               recognise(table.names, {}) == recognition::none;
-  const std::size_t first = has_word_names ? 0 : table.row_names;
+  const std::vector<std::size_t> index = index_columns(table);
+  const std::size_t first = !index.empty() ? index[0] : has_word_names ? 0 : table.row_names;
   const auto other_ids = std::ranges::find_if(table.names, names_ids) - table.names.begin();
   const bool is_first_named = first >= table.names.size() || names_a_vertex(table.names[first]) ||
                               lower_case(table.names[first]) == "name";

@@ -235,6 +235,13 @@ std::size_t table_layout::column_for(const std::string& wanted, std::string_view
                                      const input& content) const {
   const std::int64_t line = header_lines[0];
   if (const auto found = find_column(wanted)) {
+    // Skerry's own questions offer numbers for the ends in a file of text.
+    if (const auto named = find_name(names, wanted);
+        named && named != found && (typed || flag != "--columns")) {
+      content.fail(line, fmt::format("{} {} may be the name of column {}, or the number of column "
+                                     "{}; give the columns names that are not numbers",
+                                     flag, wanted, *named + 1, *found + 1));
+    }
     if (is_digits(wanted) || std::ranges::count(names, names[*found]) == 1) return *found;
     content.fail(line,
                  fmt::format("several columns are named {}; give one by number", quote(wanted)));

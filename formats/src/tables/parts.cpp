@@ -39,11 +39,16 @@ std::string unescaped(std::string_view text) {
   return plain;
 }
 
-// Its metadata is JSON, in which such an index is `{"kind": "range", "name": "id", ...}`.
+// It is JSON, and empty for a table that pandas did not write.
+std::string_view pandas_metadata(const table_layout& table) {
+  if (!table.typed || !table.typed->source) return {};
+  return metadata_of(*table.typed->source->schema, "pandas").value_or("");
+}
+
+// Such an index is `{"kind": "range", "name": "id", ...}`.
 std::optional<std::string> range_index_of(const table_layout& table) {
   constexpr std::string_view before_name = R"("kind": "range", "name": ")";
-  if (!table.typed || !table.typed->source) return std::nullopt;
-  const std::string_view json = metadata_of(*table.typed->source->schema, "pandas").value_or("");
+  const std::string_view json = pandas_metadata(table);
   if (!contains(json, before_name)) return std::nullopt;
   const std::string_view name = json.substr(json.find(before_name) + before_name.size());
   return std::string(name.substr(0, name.find('"')));
@@ -61,6 +66,8 @@ void check_part(std::shared_ptr<const first_part>& first, const table_layout& ta
     if (column < table.names.size()) own.id_names.push_back(table.names[column]);
     if (!is_json) own.id_type = common_type(own.id_type, table.type_of(column));
   }
+  // pandas stores its row names only where rows have been dropped or moved.
+  std::erase(own.names, pandas_index);
   std::ranges::sort(own.names);
   std::ranges::sort(own.id_names);
   if (!first) first = std::make_shared<const first_part>(own);
@@ -87,6 +94,25 @@ std::vector<std::pair<std::string, std::string>> partitions_of(const std::string
       partitions.emplace_back(part.substr(0, sign), unescaped(part.substr(sign + 1)));
   }
   return partitions;
+}
+
+std::vector<std::size_t> index_columns(const table_layout& table) {
+  const std::string_view json = pandas_metadata(table);
+  const std::size_t open = json.find('[', json.find(R"("index_columns")"));
+  if (open == std::string_view::npos || !json.substr(open).starts_with("[\"")) return {};
+  const std::string_view list = json.substr(open, json.find("\"]", open) + 1 - open);
+  const std::size_t levels = std::ranges::count(list, '"') / 2;
+  std::vector<std::size_t> columns;
+  for (std::size_t column = 0; column < table.names.size(); ++column) {
+    const std::string& name = table.names[column];
+    // The list has escapes for what is not ASCII, so such a name is known by its place.
+    const bool is_listed = std::ranges::any_of(name, [](char c) { return (c & 0x80) != 0; })
+                               ? contains(list, "\\u") && column + levels >= table.names.size()
+                               : contains(list, '"' + name + '"');
+    if (is_listed && !is_unnamed(name) && (name != pandas_index || levels > 1))
+      columns.push_back(column);
+  }
+  return columns;
 }
 
 void check_hidden_columns(const table_layout& table, const input& content,

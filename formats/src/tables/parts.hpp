@@ -23,7 +23,11 @@ void check_part(std::shared_ptr<const first_part>& first, const table_layout& ta
 // The columns and values that folders such as `year=2020` give to the file at `path`.
 std::vector<std::pair<std::string, std::string>> partitions_of(const std::string& path);
 
-// Fails if one of those, or an index that pandas saved as a range, is a column that `matters`. That
+// The columns that were the index of a pandas frame, unless that only named the rows. pandas shows
+// them first, and stores them last.
+std::vector<std::size_t> index_columns(const table_layout& table);
+
+// Fails if a partition, or an index that pandas saved as a range, is a column that `matters`. That
 // is given the table's names with it as the last.
 void check_hidden_columns(const table_layout& table, const input& content,
                           const std::function<bool(const name_list&)>& matters);

@@ -9,9 +9,6 @@
 namespace skerry::detail {
 namespace {
 
-// pandas adds an index that has no name as a last column.
-constexpr std::string_view pandas_index = "__index_level_0__";
-
 void open_source(input& content, const layout_hints& hints, typed_table& table) {
   if (content.table()) {
     // Only a table of edges may be far larger than the vertices.

@@ -14,6 +14,9 @@ namespace skerry::detail {
 // The key of metadata by which Skerry marks a table whose ids are all real, even `NA`.
 inline constexpr const char* exact_ids_mark = "skerry.exact_ids";
 
+// pandas adds an index that has no name as a last column.
+inline constexpr std::string_view pandas_index = "__index_level_0__";
+
 struct typed_table {
   // A copy of a pipe or of a compressed file, which cannot be read at offsets.
   std::optional<scratch_file> copy;
