@@ -2,6 +2,7 @@
 
 from collections import Counter
 from itertools import combinations
+from pathlib import Path
 
 import pyarrow as pa
 import pytest
@@ -115,3 +116,39 @@ def test_a_huge_group_takes_one_link_for_each_record():
 def test_values_that_would_link_wrongly_are_refused(values, cause):
     write("people.parquet", {"id": [1, 2], "card": values})
     assert cause in refusal("people.parquet --id id --link-by card --labels labels.csv")
+
+
+@pytest.mark.parametrize("form", FORMATS)
+@pytest.mark.parametrize("before", [0, 3000])
+def test_a_dataset_scopes_the_ids_even_if_it_varies_late(form, before):
+    records = [("crm", 10 + i, f"own{i}") for i in range(before)]
+    records += [("crm", 1, "a"), ("web", 1, "b"), ("crm", 2, "b"), ("web", 2, "c")]
+    columns = dict(zip(["source_dataset", "id", "email"], zip(*records, strict=True), strict=True))
+    ccomp(f"{write(f'r.{form}', columns)} --id id --link-by email --annotate out.{form}")
+    added = [("crm:1", 1), ("crm:2", 2), ("crm:2", 2), ("web:2", 1)]
+    expected = [own + more for own, more in zip(records[before:], added, strict=True)]
+    assert rows_in(f"out.{form}")[before:] == expected
+
+
+def test_a_dataset_that_is_a_partition_is_not_passed_over():
+    for dataset in "crm", "web":
+        write(f"r/source_dataset={dataset}/0.parquet", {"id": [1], "email": [dataset]})
+    assert "'source_dataset' may be part of the ids" in refusal("r --id id --link-by email")
+
+
+@pytest.mark.parametrize(
+    "other", [{"source_dataset": ["crm", "crm"]}, {"FID": [0, 1]}, {"name": ["Total", "Total"]}]
+)
+def test_other_columns_leave_the_records_as_they_are(other):
+    records = {**other, "id": [1, 2], "email": ["a@x", "a@x"]}
+    write("r.csv", records)
+    Path("r.csv").write_text(Path("r.csv").read_text().replace('"', ""))
+    ccomp("r.csv --id id --link-by email --duplicates out.csv")
+    assert rows_in("out.csv") == [(2, 1)]
+
+
+def test_a_row_of_totals_is_no_record():
+    Path("r.csv").write_text("name,id,email\nAnn,1,a@x\nBo,2,b@x\nTotal,2,\n")
+    assert "r.csv:4: 'Total,2,' looks like a row of totals" in refusal(
+        "r.csv --id id --link-by email"
+    )

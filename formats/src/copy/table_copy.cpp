@@ -42,8 +42,8 @@ copied_table read_head(const table_copy& job, line_reader& lines,
     table.ids = {find_node_ids(table.layout, *job.columns, job.rules, options, content)};
   } else if (table.layout = find_record_layout(lines, *job.columns, options);
              table.layout.width > 0) {
-    table.ids = {{table.layout.column_for(job.columns->id.value_or(""), "--id", content)}};
-    table.rules = find_record_rules(table.layout, table.ids[0].column, options, content);
+    table.ids = {find_record_ids(table.layout, *job.columns, options, content)};
+    table.rules = find_record_rules(table.layout, table.ids[0], options, content);
   }
   table.names = table.layout.names;
   while (table.names.size() < table.layout.width) {

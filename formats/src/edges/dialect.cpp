@@ -134,7 +134,6 @@ void describe_ids(row_span rows, const graph_read_options& options, dialect& for
       .type = common_type(form.table.id_type(first, content), form.table.id_type(second, content))};
 }
 
-// The first part of an id is left out for as long as it has had one value in the whole input.
 void settle_scope(row_span rows, graph_file_set& files, dialect& form, const input& content) {
   const auto& scopes = form.ends.scopes;
   const name_list& names = form.table.names;
@@ -151,12 +150,7 @@ void settle_scope(row_span rows, graph_file_set& files, dialect& form, const inp
       seen.insert(row[scopes[end][0]].unescaped());
   }
   if (seen.empty()) return;
-  if (files.sole_scope) {
-    seen.insert(*files.sole_scope);
-    if (seen.size() > 1) content.fail(0, scope_varies);
-  }
-  files.spells_scope = files.spells_scope || seen.size() > 1;
-  if (!files.spells_scope) files.sole_scope = *seen.begin();
+  note_scopes(seen, files, content);
   for (const int end : {0, 1}) {
     if (!files.spells_scope) form.places[end].sole_scope = files.sole_scope;
     if (files.spells_scope && scopes[end].empty()) form.places[end].group = groups[end];
@@ -236,6 +230,15 @@ void record_as_first(const dialect& form, row_span rows, bool doubts_sides, grap
 }
 
 }  // namespace
+
+void note_scopes(std::set<std::string> seen, graph_file_set& files, const input& content) {
+  if (files.sole_scope) {
+    seen.insert(*files.sole_scope);
+    if (seen.size() > 1) content.fail(0, scope_varies);
+  }
+  files.spells_scope = files.spells_scope || seen.size() > 1;
+  if (seen.size() == 1 && !files.spells_scope) files.sole_scope = *seen.begin();
+}
 
 void dialect::ask_for_sides(const input& content) const {
   table.ask(content, table.header_lines[0],

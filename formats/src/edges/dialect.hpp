@@ -6,6 +6,8 @@
 #include "edges/weights.hpp"
 #include "tables/id_cells.hpp"
 
+#include <set>
+
 namespace skerry::detail {
 
 struct dialect;
@@ -71,5 +73,9 @@ lent_dialect find_lent_dialect(line_reader& lines, const graph_read_options& opt
 
 inline constexpr const char* header_choices =
     "Pass --header if line 1 names the columns, or --no-header if it is an edge";
+
+// Takes in the values that the first part of the ids has in a file's head. That part is left out
+// for as long as it has had one value in the whole input.
+void note_scopes(std::set<std::string> seen, graph_file_set& files, const input& content);
 
 }  // namespace skerry::detail

@@ -14,9 +14,9 @@ id_place find_node_ids(const table_layout& table, const record_columns& columns,
 
 table_layout find_record_layout(line_reader& lines, const record_columns& columns,
                                 const graph_read_options& options);
-
-// The rules for the ids of records, which are in `column`.
-id_rules find_record_rules(const table_layout& table, std::size_t column,
+id_place find_record_ids(const table_layout& table, const record_columns& columns,
+                         const graph_read_options& options, const input& content);
+id_rules find_record_rules(const table_layout& table, const id_place& place,
                            const graph_read_options& options, const input& content);
 
 }  // namespace skerry::detail

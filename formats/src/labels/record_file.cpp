@@ -1,4 +1,5 @@
 // Records, which are linked by the values that they share.
+#include "edges/dialect.hpp"
 #include "edges/graph_format.hpp"
 #include "labels/id_tables.hpp"
 #include "tables/parts.hpp"
@@ -11,12 +12,26 @@ namespace {
 
 enum record_tally : std::uint8_t { records = first_own_tally, skipped_records };
 
+// `FID` also numbers the rows of a map's table, so it is a scope only beside PLINK's `IID`.
+std::optional<std::size_t> scope_of_records(const name_list& names, const record_columns& columns) {
+  const auto scope = find_scope_column(names);
+  if (!scope) return std::nullopt;
+  const auto is_scope = [&](const std::string& name) { return find_name(names, name) == scope; };
+  const std::string id = columns.id.value_or("");
+  if (is_scope(id) || std::ranges::any_of(columns.link_by, is_scope) ||
+      (lower_case(names[*scope]) == "fid" && lower_case(id) != "iid"))
+    return std::nullopt;
+  return scope;
+}
+
 class record_scanner final : public id_scanner {
  public:
-  // The scan's columns are that of the ids, and then those of the values.
-  record_scanner(table_scan& scan, id_rules rules, const batch_consumer& consume)
+  // The scan's columns are that of the ids, those of the values, and then any of a scope.
+  record_scanner(table_scan& scan, id_rules rules, const id_place& place,
+                 const batch_consumer& consume)
       : id_scanner(scan, rules),
-        columns_(scan.columns),
+        place_(place),
+        columns_(scan.columns.data(), scan.columns.size() - place.scopes.size()),
         text_ids_(rules.text_ids),
         consume_(consume) {}
 
@@ -36,11 +51,14 @@ class record_scanner final : public id_scanner {
   void accept(std::int64_t first_line) override { first_link_ = first_line * std::ssize(columns_); }
 
   void take_row() override {
-    refuse_total();
+    // A firm may be called Total, and a row of totals has no words to link by.
+    const auto has_word = [&](std::size_t column) {
+      return column > 0 && is_word(row()[column].text);
+    };
+    if (names_a_total(row()[0].text) && std::ranges::none_of(columns_, has_word)) refuse_total();
     refuse_extra_fields();
-    const field& own = row()[columns_[0]];
-    if (!is_present(own)) return tallies()[skipped_records].note(text());
-    const held_id id = read(own);
+    if (!is_present(row()[place_.column])) return tallies()[skipped_records].note(text());
+    const held_id id = read(place_);
     add_pair(id, id);
     tallies()[records].note(text());
     for (std::size_t i = 1; i < columns_.size(); ++i) {
@@ -66,7 +84,8 @@ class record_scanner final : public id_scanner {
     }
   }
 
-  const std::vector<std::size_t>& columns_;
+  const id_place& place_;
+  std::span<const std::size_t> columns_;
   bool text_ids_;
   const batch_consumer& consume_;
   id_pairs links_;
@@ -82,10 +101,8 @@ graph_file_summary read_records(line_reader& lines, const record_columns& column
   if (!files.reading && content.kind() == content_kind::json_lines)
     files.reading.emplace().format = graph_format::json_lines;
   check_part(files.part, table, {}, content);
-  table_scan scan{content,
-                  table,
-                  {table.column_for(columns.id.value_or(""), "--id", content)},
-                  options.text_ids};
+  const id_place place = find_record_ids(table, columns, options, content);
+  table_scan scan{content, table, {place.column}, options.text_ids};
   for (const std::string& name : columns.link_by)
     scan.columns.push_back(table.column_for(name, "--link-by", content));
   for (const std::size_t column : scan.columns) {
@@ -95,11 +112,13 @@ graph_file_summary read_records(line_reader& lines, const record_columns& column
     if (std::ranges::count(scan.columns, column) > 1)
       content.fail(0, fmt::format("--id and --link-by name column {} twice", column + 1));
   }
-  const id_rules rules = find_record_rules(table, scan.columns[0], options, content);
+  scan.columns.insert(scan.columns.end(), place.scopes.begin(), place.scopes.end());
+  const id_rules rules = find_record_rules(table, place, options, content);
   if (!files.folders.empty() || !content.has_lines())
     check_part(files.part, table, {scan.columns.data(), 1}, content);
   files.is_settled = files.part != nullptr;
-  scan.run(lines, options, [&] { return std::make_unique<record_scanner>(scan, rules, consume); });
+  scan.run(lines, options,
+           [&] { return std::make_unique<record_scanner>(scan, rules, place, consume); });
   judge_spellings(scan, options);
   return {.edges = scan.tallies[records].count,
           .rules = rules,
@@ -119,10 +138,13 @@ table_layout find_record_layout(line_reader& lines, const record_columns& column
   layout_hints hints{.separator = options.separator,
                      .header = options.header,
                      .wanted = columns.link_by,
-                     .needs_only_wanted = true,
                      .has_spaced_cells = true};
   hints.may_lack = columns.link_by;
   hints.wanted.push_back(columns.id.value_or(""));
+  hints.suffice = [&](const name_list& names) {
+    const auto scope = scope_of_records(names, columns);
+    return name_list{scope ? names[*scope] : hints.wanted.back()};
+  };
   hints.recognise = [&](const name_list& names, row_span /*below*/) {
     const auto is_there = [&](const std::string& name) {
       return !is_digits(name) && find_name(names, name);
@@ -138,11 +160,28 @@ table_layout find_record_layout(line_reader& lines, const record_columns& column
     table.ask(content, table.header_lines[0], "the header is one name short",
               "Give every column a name");
   }
+  check_hidden_columns(table, content, [&](const name_list& names) {
+    return scope_of_records(names, columns) == names.size() - 1;
+  });
   return table;
 }
 
-id_rules find_record_rules(const table_layout& table, std::size_t column,
+id_place find_record_ids(const table_layout& table, const record_columns& columns,
+                         const graph_read_options& options, const input& content) {
+  id_place place{.column = table.column_for(columns.id.value_or(""), "--id", content)};
+  const auto scope = scope_of_records(table.names, columns);
+  if (!scope || scope == place.column) return place;
+  std::set<std::string> seen;
+  for (const sample_row& row : table.rows) seen.insert(row[*scope].unescaped());
+  note_scopes(seen, *options.file_set, content);
+  place.scopes = {*scope};
+  place.sole_scope = options.file_set->sole_scope;
+  return place;
+}
+
+id_rules find_record_rules(const table_layout& table, const id_place& place,
                            const graph_read_options& options, const input& content) {
+  const std::size_t column = place.column;
   const auto is_code = [&](const sample_row& row) {
     return read_id(row[column].text).spelling == id_spelling::fraction;
   };
@@ -151,6 +190,7 @@ id_rules find_record_rules(const table_layout& table, std::size_t column,
           .has_numbers = has_numbers,
           .has_words = !has_numbers,
           .has_codes = std::ranges::any_of(table.rows, is_code),
+          .scoped = !place.scopes.empty() && !place.sole_scope,
           .missing = options.missing,
           .type = table.id_type(column, content)};
 }
