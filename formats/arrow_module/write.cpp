@@ -78,6 +78,14 @@ std::shared_ptr<arrow::DataType> written_type(const std::shared_ptr<arrow::DataT
   return is_parquet ? arrow::dictionary(arrow::int32(), values, dictionary.ordered()) : values;
 }
 
+// Arrow merges neither a dictionary nor a view with another way to store the same values.
+std::shared_ptr<arrow::Field> plain(const std::shared_ptr<arrow::Field>& field) {
+  const auto type = written_type(field->type(), false);
+  return field->WithType(type->id() == arrow::Type::STRING_VIEW   ? arrow::large_utf8()
+                         : type->id() == arrow::Type::BINARY_VIEW ? arrow::large_binary()
+                                                                  : type);
+}
+
 std::shared_ptr<arrow::Schema> schema_of(const writer_settings& settings) {
   auto merging = arrow::Field::MergeOptions::Permissive();
   merging.promote_dictionary_ordered = true;
@@ -88,6 +96,8 @@ std::shared_ptr<arrow::Schema> schema_of(const writer_settings& settings) {
       ArrowSchema schema = borrowed(type);
       auto field = checked(arrow::ImportField(&schema))->WithName(name)->WithNullable(true);
       field = field->WithType(written_type(field->type(), settings.is_parquet));
+      if (merged && merged->type()->id() != field->type()->id())
+        std::tie(merged, field) = std::pair(plain(merged), plain(field));
       merged = merged ? checked(merged->MergeWith(field, merging)) : field;
     }
     fields.push_back(merged);

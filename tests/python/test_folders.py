@@ -150,3 +150,14 @@ def test_a_folder_that_is_no_plain_table_is_refused(rng):
     write("pairs/0.parquet", random_edges(rng, 10))
     Path("pairs/_delta_log").mkdir()
     assert "Delta" in refusal("pairs")
+
+
+@pytest.mark.parametrize("form", ["parquet", "arrow"])
+def test_parts_may_each_store_text_in_their_own_way(form):
+    kinds = pa.string_view(), pa.large_string(), pa.dictionary(pa.int8(), pa.string()), pa.string()
+    rows = [(i, i + 1, f"note {i}") for i in range(len(kinds))]
+    for (source, target, note), kind in zip(rows, kinds, strict=True):
+        notes = pa.array([note], kind)
+        write(f"parts/{source}.arrow", {"source": [source], "target": [target], "note": notes})
+    ccomp(f"parts --largest all.{form}")
+    assert rows_in(f"all.{form}") == rows

@@ -196,3 +196,12 @@ def test_labels_that_pandas_has_sorted_are_continued():
     labels = pandas.DataFrame({"vertex": [2, 3, 4], "component": [2, 2, 4]}, index=[2, 0, 1])
     found = skerry.connected_components("pairs.parquet", previous=labels)
     assert rows_of(pa.table(found)) == [(1, 1), (2, 1), (3, 1), (4, 4)]
+
+
+def test_a_whole_number_among_fractions_is_not_rounded_in_a_copy():
+    Path("r.jsonl").write_text('{"id":1,"n":9007199254740993}\n{"id":2,"n":0.5}\n')
+    job = "pairs.parquet --nodes r.jsonl --annotate out.parquet"
+    assert "9007199254740993" in refusal(job)
+    Path("r.jsonl").write_text('{"id":1,"n":9007199254740994}\n{"id":2,"n":0.5}\n')
+    ccomp(job)
+    assert read("out.parquet")["n"].to_pylist() == [9007199254740994, 0.5]

@@ -1,6 +1,7 @@
 #include "columnar/column_builder.hpp"
 
 #include "columnar/spelling.hpp"
+#include "strings/tokens.hpp"
 
 #include <fmt/format.h>
 
@@ -160,6 +161,8 @@ bool column_builder::add(std::string_view spelled) {
   }
   if (double number = 0; type_.is == real) {
     if (!parses(number)) return false;
+    const bool may_be_rounded = std::abs(number) >= 0x1p53 && is_digits(spelled.substr(1));
+    if (may_be_rounded && fmt::format("{:.0f}", number) != spelled) return false;
     add_real(number);
     return true;
   }
