@@ -111,3 +111,7 @@ def test_arrays_that_were_saved_one_by_one_are_named_as_such():
     for read in skerry.read_matrix, skerry.connected_components:
         with pytest.raises(skerry.InputError, match=r"a\.npz: .*scipy\.sparse\.save_npz"):
             read("a.npz")
+
+
+def test_the_zeros_that_fill_a_block_are_no_edges():
+    assert skerry.connected_components(saved(sparse.eye_array(4).tobsr((2, 2)))).count == 4

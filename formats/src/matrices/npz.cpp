@@ -164,11 +164,14 @@ coo_matrix<T, cpu> npz_matrix::read() {
   coo_matrix<T, cpu> result{
       size.rows, size.columns, {host, values.size()}, {host, values.size()}, {host, values.size()}};
   std::size_t count = 0;
+  // Blocks and diagonals are stored whole, so their zeros are no entries.
+  const bool is_padded = is_one_of(format_, {"bsr", "dia"});
   const auto add = [&](std::int64_t row, std::int64_t column, std::int64_t place) {
     if (row < 0 || row >= size.rows || column < 0 || column >= size.columns) {
       content_.fail(0, fmt::format("an entry is at ({}, {}), outside the matrix of {} x {}", row,
                                    column, size.rows, size.columns));
     }
+    if (is_padded && values[place] == T{}) return;
     result.row_indices[count] = static_cast<index_t>(row);
     result.column_indices[count] = static_cast<index_t>(column);
     result.values[count++] = values[place];
@@ -178,10 +181,7 @@ coo_matrix<T, cpu> npz_matrix::read() {
   } else if (is_one_of(format_, {"csr", "csc", "bsr"})) {
     list_compressed(size, add);
   } else if (format_ == "dia") {
-    // A diagonal is stored whole, so its zeros are no entries.
-    list_diagonals(size, [&](std::int64_t row, std::int64_t column, std::int64_t place) {
-      if (values[place] != T{}) add(row, column, place);
-    });
+    list_diagonals(size, add);
   } else {
     refuse("its format is " + quote(format_) + ", not csr, csc, coo, bsr or dia");
   }
