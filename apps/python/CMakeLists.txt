@@ -15,6 +15,7 @@ set(package_files
     _ids.py
     _jobs.py
     _matrices.py
+    _mirrors.py
     _plan.py
     _results.py
     _tables.py

@@ -141,8 +141,9 @@ def test_views_of_the_same_coo_arrays_with_different_lengths_are_two_matrices():
     assert (skerry.Chain([whole, part]) @ np.ones(3)).tolist() == [4, 9, 0]
 
 
-def test_a_conjugate_transpose_is_never_left_behind(rng):
-    b = tidy_matrix(rng, 12, 8) * (1 + 2j)
+@pytest.mark.parametrize("scale", [1 + 2j, 1 + 0j, 1.0])
+def test_a_conjugate_transpose_is_never_left_behind(rng, scale):
+    b = tidy_matrix(rng, 12, 8) * scale
     chain = skerry.Chain([b.conj().T, b])
     b *= 10
     with pytest.raises(skerry.InputError, match="give update_values the matrices"):
@@ -151,10 +152,24 @@ def test_a_conjugate_transpose_is_never_left_behind(rng):
 
 def test_matrices_that_start_out_equal_may_change_apart():
     left, right = (scipy.sparse.csr_array(np.eye(2)) for _ in range(2))
-    chain = skerry.Chain([right, left])
+    chain = skerry.Chain([right, scipy.sparse.bsr_array([[0.0, 1.0], [1.0, 0.0]]) * 3, left]) / 3
     left.data *= 2
     chain.update_values()
     assert (chain @ np.ones(2)).tolist() == [2, 2]
+
+
+@pytest.mark.parametrize("form", ["csr", "bsr"])
+def test_a_transpose_in_another_chain_is_never_left_behind(rng, form):
+    b = tidy_matrix(rng, 12, 8).asformat(form)
+    first = skerry.Chain([b.T])
+    chain = skerry.Chain([b]) @ first
+    b.data = b.data * 10
+    with pytest.raises(skerry.InputError, match="give update_values the matrices"):
+        chain.update_values()
+    first.update_values([b.T])
+    chain.update_values()
+    x = numbers(rng, 12)
+    assert_close(chain @ x, b @ (b.T @ x))
 
 
 @pytest.mark.parametrize("form", ["csr", "csc", "coo", "bsr", "dia", "lil", "dok"])

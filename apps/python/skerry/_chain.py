@@ -174,6 +174,8 @@ class Chain:
         return self + -other if isinstance(other, Chain) else NotImplemented
 
     def __mul__(self, scale: complex) -> "Chain":
+        if isinstance(scale, np.ndarray | Chain):
+            raise TypeError("* scales a chain by a plain number; write @ for a product")
         if not isinstance(scale, numbers.Complex):
             return NotImplemented
         wider = self._as(np.result_type(self.dtype, scale))

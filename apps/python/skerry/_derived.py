@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from . import _core
 from ._errors import InputError
 from ._matrices import Matrix
+from ._mirrors import refuse_stale_transposes
 from ._plan import Plan
 
 
@@ -40,5 +41,6 @@ class Derived:
     def update(self, matrices: Iterable[Matrix] | None) -> None:
         if matrices is not None:
             raise InputError("this chain is made from others; give new matrices to those")
+        refuse_stale_transposes(each for root in self.roots for each in root.operands())
         for root in self.roots:
             root.update(None)

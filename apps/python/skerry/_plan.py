@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from itertools import combinations
+from functools import cache, partial
 
 import numpy as np
 from numpy.typing import DTypeLike
@@ -13,8 +13,11 @@ from ._arrays import Array, DType, Library, library_of
 from ._backends import after
 from ._errors import InputError
 from ._matrices import Compressed, Matrix, compressed, is_sparse
+from ._mirrors import Operand, refuse_stale_transposes
 
 SCALARS = [np.dtype(each) for each in (np.float32, np.float64, np.complex64, np.complex128)]
+# The formats whose transposes share their arrays.
+_VIEWED = "csr", "csc", "coo"
 
 
 def _compress_each_once(matrices: list[Matrix]) -> list[Compressed]:
@@ -102,48 +105,10 @@ def _checksum(on: _core.Backend, library: Library, indices: Array) -> int:
     return _core.order_checksum(after(library, on), exported)
 
 
-def _mirror_images(factors: Factors, held: list[_Held]) -> list[tuple[int, int]]:
-    """The pairs of held matrices on the host that are each other's transposes, conjugate or not."""
-    from scipy.sparse import csr_array
-
-    matrices = factors.distinct
-    has_views = all(
-        getattr(each, "format", None) in ("csr", "csc", "coo") for each in factors.given
-    )
-
-    def whole(i: int) -> Matrix:
-        arrays = held[i].values, held[i].indices, held[i].offsets
-        return csr_array(arrays, shape=(matrices[i].rows, matrices[i].columns), copy=True)
-
-    def are_equal(first: Matrix, second: Matrix) -> bool:
-        difference = (first - second).data
-        return bool((np.isnan(difference) | (difference == 0)).all())
-
-    def are_images(i: int, j: int) -> bool:
-        first, second = whole(i), whole(j)
-        is_same = first.shape == second.shape and are_equal(first, second)
-        # Where a transpose would be a view, two equal matrices are just that.
-        if is_same and has_views:
-            return False
-        # A CSC matrix is held as its transpose, so `b.conj().T` has the shape of `b` here.
-        images = second.T, second.T.conj(), *(() if is_same else (second.conj(),))
-        return any(first.shape == image.shape and are_equal(first, image) for image in images)
-
-    return [
-        (i, j)
-        for (i, a), (j, b) in combinations(enumerate(matrices), 2)
-        if {a.rows, a.columns} == {b.rows, b.columns}
-        and np.count_nonzero(held[i].values) == np.count_nonzero(held[j].values)
-        and are_images(i, j)
-    ]
-
-
 class Plan:
     core: _core.Chain
     _factors: Factors
     _held: list[_Held]
-    # Found at the first update that needs them.
-    _mirrors: list[tuple[int, int]] | None = None
 
     def __init__(
         self,
@@ -170,16 +135,17 @@ class Plan:
         new.scalar_type(self._dtype)
         library = old.library
         if new.library is not library or new.shapes != old.shapes:
-            raise InputError(f"the chain is of {library.name} matrices of the shapes {old.shapes}")
+            raise InputError(
+                f"the chain is of {library.name} matrices of the shapes {old.shapes}, "
+                f"not of {new.library.name} matrices of {new.shapes}"
+            )
         if matrices is None and new.order != old.order:
             raise InputError(
                 "a matrix has new arrays, and its transpose in the chain has the old; "
                 "give update_values the matrices"
             )
-        if matrices is not None:
-            self._mirrors = None
-        elif library.device is None:
-            self._refuse_stale_transpose(new)
+        if matrices is None:
+            refuse_stale_transposes(self.operands(new))
         pairs = list(zip(self._held, new.distinct, strict=False))
         moved = [
             (held, each)
@@ -197,17 +163,28 @@ class Plan:
         self.core.update_values()
         self._factors = new
 
-    def _refuse_stale_transpose(self, new: Factors) -> None:
-        """In BSR, DIA, LIL and DOK, `b.T` is a copy that does not follow a change to `b`."""
-        if self._mirrors is None:
-            self._mirrors = _mirror_images(self._factors, self._held)
-        for pair in self._mirrors:
-            first, second = (self._held[i].is_unchanged_in(self._on, new.distinct[i]) for i in pair)
-            if first != second:
-                raise InputError(
-                    "a matrix has changed, and its transpose in the chain is a copy that has not; "
-                    "give update_values the matrices"
-                )
+    def operands(self, new: Factors | None = None) -> list[Operand]:
+        """The matrices on the host. `new` spares converting them again."""
+        old = self._factors
+        if old.library.device is not None:
+            return []
+        now = cache(lambda: new or Factors(old.given))
+
+        def is_unchanged(i: int) -> bool:
+            held = self._held[i]
+            return now().order == old.order and held.is_unchanged_in(self._on, now().distinct[i])
+
+        uses = list(zip(old.order, old.given, strict=True))
+        return [
+            Operand(
+                (each.rows, each.columns),
+                (held.values, held.indices, held.offsets),
+                frozenset(transposed for place, transposed in old.order if place == i),
+                all(getattr(m, "format", None) in _VIEWED for (place, _), m in uses if place == i),
+                partial(is_unchanged, i),
+            )
+            for i, (each, held) in enumerate(zip(old.distinct, self._held, strict=True))
+        ]
 
     def _make(self, factors: Factors, copy_values: bool) -> None:
         library = factors.library
