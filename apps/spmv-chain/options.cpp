@@ -3,6 +3,9 @@
 #include "common/command_line.hpp"
 #include "common/text.hpp"
 
+#include <skerry/formats/detail/matrix_files.hpp>
+#include <skerry/formats/detail/output_rules.hpp>
+
 #include <algorithm>
 #include <charconv>
 
@@ -76,6 +79,7 @@ void add_flags(CLI::App& command, options& chosen) {
       .add_option("-o,--output", chosen.output,
                   "Write y as a Matrix Market array, or as NumPy's format if FILE ends in .npy")
       ->type_name("FILE");
+  app::add_force_flag(command, chosen.force);
   app::add_number(command, "--repeat", chosen.repeat,
                   "Products to run (default 10); the first is a warm-up", 1, most_repeats);
   add_term_flags(command, chosen);
@@ -111,6 +115,14 @@ void adapt_to_ranks(CLI::App& command) {
                                "Time a generated chain, and check it against long double."}});
 }
 
+// y is never sparse, so such a file is a matrix that a wildcard put there, as in `-o *.mtx`.
+bool holds_sparse_matrix(const std::string& path) try {
+  return detail::is_replaced(path) &&
+         !detail::matrix_file(path, {}, detail::plain_text::refused).kind().is_dense;
+} catch (const input_error&) {
+  return false;
+}
+
 void check(const options& chosen, const std::string& app) {
   if (chosen.generate && !chosen.files.empty()) {
     throw usage_error("give files or --generate, not both");
@@ -133,6 +145,8 @@ void check(const options& chosen, const std::string& app) {
     throw usage_error("--engine cusparse runs on the GPU; leave out --backend cpu");
   }
   if (chosen.output) app::check_output(inputs, "-o", *chosen.output, ".mtx .npy");
+  if (chosen.output && !chosen.force && holds_sparse_matrix(*chosen.output))
+    detail::refuse_to_replace("-o", *chosen.output);
   try {
     if (chosen.generate) datasets::parse_chain_spec(*chosen.generate);
   } catch (const input_error& failure) {

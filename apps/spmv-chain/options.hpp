@@ -35,6 +35,7 @@ struct options {
   int power = 1;
   std::optional<std::string> diagonal;
   std::optional<std::string> output;
+  bool force = false;
   int repeat = 10;
   chain_options planning;
   precision width = precision::f64;

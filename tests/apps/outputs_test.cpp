@@ -35,6 +35,17 @@ TEST_F(outputs, a_wildcard_does_not_convert_one_input_over_the_next) {
             "source,target\n3,4\nsource,target\n1,2\n");
 }
 
+TEST_F(outputs, a_wildcard_does_not_put_a_product_in_place_of_a_matrix) {
+  const std::string matrix = "%%MatrixMarket matrix coordinate real general\n1 1 1\n1 1 3\n";
+  write("A.mtx", matrix);
+  write("B.mtx", matrix);
+  expect_failure("spmv-chain -o *.mtx ones", 2, "--force");
+  EXPECT_EQ(read("A.mtx"), matrix);
+  EXPECT_EQ(output("spmv-chain -o *.mtx ones --force --quiet;"
+                   "spmv-chain B.mtx B.mtx ones -o A.mtx --quiet; tail -n 1 A.mtx"),
+            "9\n");
+}
+
 TEST_F(outputs, an_empty_file_and_an_earlier_output_are_replaced) {
   write("l.csv", "");
   write("s.tsv", "\xEF\xBB\xBF\"size\";\"count\"\r\n9;9\r\n");
