@@ -42,6 +42,7 @@ constexpr std::array marker_pairs{
     marker_pair{"citing", "cited", marker_kind::role},
     marker_pair{"caller", "callee", marker_kind::role},
     marker_pair{"follower", "followee followed", marker_kind::role},
+    marker_pair{"vertex", "survivor component", marker_kind::first_role},
     marker_pair{"start", "end", marker_kind::first_role},
     marker_pair{"u", "v", marker_kind::first_role},
     marker_pair{"i", "j", marker_kind::first_role},

@@ -88,7 +88,9 @@ class candidate {
     if (found.recurs) return first_row::data;
     if (found.unlike >= hints_.keys ||
         (found.unlike > 0 && found.alike == 0 && below_.size() >= convincing_rows)) {
-      return std::nullopt;
+      // A later file seldom has a header of its own, and its ids may have occurred in an earlier.
+      const bool is_odd = hints_.earlier != nullptr && known == recognition::none;
+      return is_odd ? std::optional(first_row::doubtful) : std::nullopt;
     }
     if (known == recognition::possible) {
       return found.unlike + found.foreign > 0 ? std::nullopt : std::optional(first_row::doubtful);

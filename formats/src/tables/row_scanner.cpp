@@ -123,8 +123,11 @@ bool row_scanner::is_comment(const char* at) {
   const char separator = layout_.separator;
   const std::string_view line = trimmed(text_);
   const bool has_columns = separator != blanks && layout_.width > 1;
+  // Under a header, an id may start with two marks, as a piece of a word such as `##ing` does.
+  const std::size_t marks =
+      line.size() > 1 && is_comment_mark(line[1]) && !layout_.names.empty() ? 2 : 1;
   const bool is_spaced =
-      has_columns ? line.size() < 2 || contains(" #%", line[1]) : !is_joined_mark(line);
+      has_columns ? line.size() <= marks || contains(" #%", line[marks]) : !is_joined_mark(line);
   // Such a mark is a remark before an id, but free text in the first column may start with one.
   const bool starts_with_id =
       scan_.columns[0] == 0 ||
@@ -147,11 +150,9 @@ bool row_scanner::is_comment(const char* at) {
                            row_.width == layout_.names.size() &&
                            !contains(line, separator_text(separator) + ' ');
   bool is_unlike = false;
-  for (std::size_t column = 1; column < layout_.shapes.size(); ++column) {
-    if (!layout_.shapes[column].is_unlike(row_[column].text)) continue;
-    if (!fits_header || layout_.has_numbers_in(column)) return true;
-    is_unlike = true;
-  }
+  for (std::size_t column = 1; column < layout_.shapes.size(); ++column)
+    is_unlike = is_unlike || layout_.shapes[column].is_unlike(row_[column].text);
+  if (is_unlike && !fits_header) return true;
   if (layout_.shapes.empty()) return !has_columns;
   if (!is_unlike) {
     if (!layout_.has_numbers_in(0) || scan_.starts_with_text)
@@ -163,24 +164,31 @@ bool row_scanner::is_comment(const char* at) {
       quote(line)));
 }
 
-// Quotes set an id apart from the name of its column.
+// Quotes set an id apart from the name of its column, but among numbers they prove little.
 bool row_scanner::repeats_header() const {
   const name_list& names = layout_.written_names;
-  if (names.empty() || row_.width != names.size() || row_[0].quoted != layout_.has_quoted_names)
-    return false;
+  if (names.empty() || row_.width != names.size()) return false;
   for (std::size_t column = 0; column < std::min(names.size(), row_.fields.size()); ++column) {
     std::string_view cell = row_.fields[column].text;
     if (column == 0 && cell.size() > names[0].size() && is_comment_mark(cell.front()))
       cell.remove_prefix(1);
     if (cell != names[column]) return false;
   }
-  return !std::ranges::all_of(names, is_digits);
+  if (std::ranges::all_of(names, is_digits)) return false;
+  if (row_[0].quoted == layout_.has_quoted_names) return true;
+  if (!layout_.has_numbers_in(0) || scan_.starts_with_text) return false;
+  refuse(fmt::format("{} may repeat the header; remove it, or pass --ids text if it is data",
+                     quote(text_)));
 }
 
 // Two stray quotes, such as ditto marks or inches, would make one field of all the rows between
 // them.
 void row_scanner::refuse_swallowed_rows() const {
-  const bool quotes_on_purpose = !layout_.quotes_matter || contains(text_, "\"\"") ||
+  // Prose, such as an address, has a space after a comma where the row itself has none.
+  const std::size_t spaced = text_.find(", ");
+  const bool has_prose = layout_.separator == ',' && spaced != std::string_view::npos &&
+                         spaced > text_.find('"') && spaced < text_.rfind('"');
+  const bool quotes_on_purpose = !layout_.quotes_matter || has_prose || contains(text_, "\"\"") ||
                                  contains(text_, '"' + separator_text(layout_.separator) + '"');
   if (layout_.width < 2 || quotes_on_purpose) return;
   std::int64_t lines = 0;
@@ -195,8 +203,8 @@ void row_scanner::refuse_swallowed_rows() const {
   if (lines < 3 && layout_.separator != '\t' && layout_.width < 3) return;
   refuse(fmt::format(
       "a quote makes one row of {} lines that each look like a row; remove the quote, or "
-      "pass --columns if the field is meant to span them",
-      lines));
+      "{} if the field is meant to span them",
+      lines, layout_.has_dictionaries ? "pass --columns" : "put every field in quotes"));
 }
 
 void row_scanner::refuse(std::string cause) const {

@@ -279,12 +279,19 @@ TEST(edge_list, tells_comments_from_ids_that_start_with_a_mark) {
       {"#a,#b\n#b,#c\n", "<#a>-<#b> <#b>-<#c>"},
       {"from,to\n#a,#b\n", "<#a>-<#b>"},
       {"from,to\nu1,u2\n#checked, twice\n#a,b,c\nu2,u3\n", "<u1>-<u2> <u2>-<u3>"},
+      {"from,to\na,b\n##ing,a\n## a,b\n", "<##ing>-<a> <a>-<b>"},
       {"#nothing here\n", "", "no edges"},
       {"", "", "no edges"},
       {"source,target\n", "", "no edges"},
   });
   expect_refused({{"1 2\n#3 4\n", 2, "may be a row or a comment"},
                   {"from,to\nu1,u2\n#ml,York\nu2,u3\n", 3, "may be a row or a comment"}});
+}
+
+TEST(edge_list, asks_about_a_header_that_another_program_has_repeated_in_quotes) {
+  std::string text = "from,to\n";
+  for (int i = 0; i < 20; ++i) text += "1,2\n";
+  expect_refused({{text + "\"from\",\"to\"\n3,4\n", 22, "may repeat the header"}});
 }
 
 TEST(edge_list, holds_a_file_to_the_counts_that_it_states) {
