@@ -14,7 +14,9 @@ ROWS = [(1, 2, 5), (1, 2, 6), (2, 3, 7), (10, 11, 8)]
 LABELS = [(1, 1), (2, 1), (3, 1), (10, 10), (11, 10)]
 
 
-@pytest.mark.parametrize("ends", [["p", "q"], ["größe [m]", "höhe [m]"], [None, None]])
+@pytest.mark.parametrize(
+    "ends", [["p", "q"], ["größe [m]", "höhe [m]"], ['p"', "q\\"], [None, None]]
+)
 def test_the_keys_of_grouped_rows_are_the_ends(ends):
     grouped = pd.DataFrame(ROWS).groupby([0, 1]).size().to_frame("n").rename_axis(ends)
     grouped.to_parquet("g.parquet")
@@ -66,3 +68,24 @@ def test_a_number_that_names_another_column_is_refused():
     frame.to_csv("e.csv", index=False)
     assert "name of column 3" in refusal("e.csv --header --weight 2 --threshold 7")
     assert ccomp("e.csv --header --columns 1,2")["components"] == 2
+
+
+def test_an_index_that_is_stored_as_a_range_is_not_passed_over():
+    Path("e.csv").write_text("source,target\n1,2\n")
+    staff = pd.DataFrame({"boss": [20, 20, 40], "n": [7, 7, 9]}, pd.RangeIndex(1, 4, name="emp"))
+    staff.to_parquet("s.parquet")
+    for job in "s.parquet", "e.csv --nodes s.parquet", "s.parquet --id emp --link-by boss":
+        assert "reset_index()" in refusal(job), job
+
+
+def test_columns_beside_an_index_go_by_name_and_a_copy_has_the_index_first():
+    frame = pd.DataFrame(ROWS, columns=["p", "q", "w"])
+    frame.groupby(["p", "q"]).size().to_frame("n").to_parquet("g.parquet")
+    assert "give --weight a name in place of 3" in refusal("g.parquet --weight 3 --threshold 2")
+    ccomp("g.parquet --largest copy.csv")
+    assert Path("copy.csv").read_text() == "p,q,n\n1,2,2\n2,3,1\n"
+
+
+def test_a_column_that_is_also_the_index_is_not_both_ends():
+    pd.DataFrame(ROWS, columns=["p", "q", "w"]).set_index("p", drop=False).to_csv("e.csv")
+    assert "Pass --columns 1,2 or --columns 2,q" in refusal("e.csv")

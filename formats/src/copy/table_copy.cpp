@@ -117,6 +117,9 @@ std::vector<table_column> find_columns(const table_copy& job, bool surveys, bool
       own.clear();
       for (std::size_t i = 0; i < names.size(); ++i) own.push_back({names[i], types[i]});
     }
+    // Without pandas' metadata, only its place shows which column was the index.
+    if (const auto index = index_columns(table.layout); !may_borrow && !index.empty())
+      std::ranges::rotate(own, own.begin() + std::ptrdiff_t(index.front()));
     merge_columns(own, all);
     // Values are borrowed only if every file has them for every column.
     may_borrow = may_borrow && !own.front().borrowed.empty() && own.size() == all.size() &&

@@ -279,7 +279,7 @@ dialect infer_dialect(line_reader& lines, const graph_read_options& options) {
   const auto weight_column = options.weight ? table.find_column(*options.weight) : std::nullopt;
   form.ends = choose_ends(table, options, weight_column, content);
   if (!options.columns) {
-    check_hidden_columns(table, content, [&](const name_list& names) {
+    check_hidden_columns(table, content, !form.ends.is_named, [&](const name_list& names) {
       return could_change_ends(names, form.ends);
     });
   }

@@ -81,6 +81,14 @@ std::optional<column_pair> pair_in_header(const table_layout& table, column_pair
       (!is_plain || (distinct(columns) <= 4 && distinct(leading) > 2 * distinct(columns)))) {
     choices.insert(choices.begin(), leading);
   }
+  // pandas writes a column twice if it is the index too.
+  const auto is_loop = [pair = columns](const sample_row& row) {
+    return row[pair[0]] == row[pair[1]];
+  };
+  if (columns == leading && table.width > leading[1] + 1 &&
+      table.names[leading[0]] == table.names[leading[1]] && !table.rows.empty() &&
+      std::ranges::all_of(table.rows, is_loop))
+    choices.push_back({leading[1], leading[1] + 1});
   if (choices.size() > 1) ask_between(table, choices, content);
   return columns;
 }

@@ -134,9 +134,10 @@ table_layout find_node_layout(line_reader& lines, const record_columns& columns,
                                      .suffice = suffice,
                                      .has_spaced_cells = true,
                                      .recognise = recognise});
-  check_hidden_columns(table, content, [&](const name_list& names) {
-    return !columns.id &&
-           (named_ids(names) == names.size() - 1 || (!named_ids(names) && names_ids(names.back())));
+  const bool goes_by_place = !columns.id && !named_ids(table.names);
+  check_hidden_columns(table, content, goes_by_place, [&](const name_list& names) {
+    if (columns.id) return names.back() == columns.id;
+    return named_ids(names) == names.size() - 1 || (!named_ids(names) && names_ids(names.back()));
   });
   const bool may_be_whole = text_ids && table.separator == blanks && table.names.empty();
   if (table.first == first_row::doubtful || table.has_unplaced_field || may_be_whole) {

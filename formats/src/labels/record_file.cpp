@@ -15,13 +15,10 @@ enum record_tally : std::uint8_t { records = first_own_tally, skipped_records };
 // `FID` also numbers the rows of a map's table, so it is a scope only beside PLINK's `IID`.
 std::optional<std::size_t> scope_of_records(const name_list& names, const record_columns& columns) {
   const auto scope = find_scope_column(names);
-  if (!scope) return std::nullopt;
-  const auto is_scope = [&](const std::string& name) { return find_name(names, name) == scope; };
-  const std::string id = columns.id.value_or("");
-  if (is_scope(id) || std::ranges::any_of(columns.link_by, is_scope) ||
-      (lower_case(names[*scope]) == "fid" && lower_case(id) != "iid"))
-    return std::nullopt;
-  return scope;
+  const bool is_plink = scope && find_name(names, "iid");
+  const bool is_id = scope && find_name(names, columns.id.value_or("")) == scope;
+  return !scope || is_id || (lower_case(names[*scope]) == "fid" && !is_plink) ? std::nullopt
+                                                                              : scope;
 }
 
 class record_scanner final : public id_scanner {
@@ -160,8 +157,8 @@ table_layout find_record_layout(line_reader& lines, const record_columns& column
     table.ask(content, table.header_lines[0], "the header is one name short",
               "Give every column a name");
   }
-  check_hidden_columns(table, content, [&](const name_list& names) {
-    return scope_of_records(names, columns) == names.size() - 1;
+  check_hidden_columns(table, content, false, [&](const name_list& names) {
+    return names.back() == columns.id || scope_of_records(names, columns) == names.size() - 1;
   });
   return table;
 }

@@ -1,5 +1,6 @@
 // Chooses a table's separator, by splitting its head with each in turn.
 #include "tables/header.hpp"
+#include "tables/parts.hpp"
 #include "tables/typed_table.hpp"
 
 #include "text/numbers.hpp"
@@ -235,6 +236,11 @@ std::size_t table_layout::column_for(const std::string& wanted, std::string_view
                                      const input& content) const {
   const std::int64_t line = header_lines[0];
   if (const auto found = find_column(wanted)) {
+    if (is_digits(wanted) && !find_name(names, wanted) && !index_columns(*this).empty()) {
+      content.fail(line, fmt::format("pandas shows its index first and stores it last, so give {} "
+                                     "a name in place of {}; {}",
+                                     flag, wanted, listed_names()));
+    }
     // Skerry's own questions offer numbers for the ends in a file of text.
     if (const auto named = find_name(names, wanted);
         named && named != found && (typed || flag != "--columns")) {

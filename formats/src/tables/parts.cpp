@@ -7,6 +7,7 @@
 
 #include <charconv>
 #include <filesystem>
+#include <ranges>
 
 namespace skerry::detail {
 namespace {
@@ -101,13 +102,15 @@ std::vector<std::size_t> index_columns(const table_layout& table) {
   const std::size_t open = json.find('[', json.find(R"("index_columns")"));
   if (open == std::string_view::npos || !json.substr(open).starts_with("[\"")) return {};
   const std::string_view list = json.substr(open, json.find("\"]", open) + 1 - open);
-  const std::size_t levels = std::ranges::count(list, '"') / 2;
+  const auto levels =
+      std::size_t(std::ranges::distance(std::views::split(list, std::string_view(R"(", ")"))));
+  const auto is_escaped = [](char c) { return (c & 0x80) != 0 || c == '"' || c == '\\'; };
   std::vector<std::size_t> columns;
   for (std::size_t column = 0; column < table.names.size(); ++column) {
     const std::string& name = table.names[column];
-    // The list has escapes for what is not ASCII, so such a name is known by its place.
-    const bool is_listed = std::ranges::any_of(name, [](char c) { return (c & 0x80) != 0; })
-                               ? contains(list, "\\u") && column + levels >= table.names.size()
+    // A name that the list has with escapes is known by its place.
+    const bool is_listed = std::ranges::any_of(name, is_escaped)
+                               ? contains(list, '\\') && column + levels >= table.names.size()
                                : contains(list, '"' + name + '"');
     if (is_listed && !is_unnamed(name) && (name != pandas_index || levels > 1))
       columns.push_back(column);
@@ -115,19 +118,21 @@ std::vector<std::size_t> index_columns(const table_layout& table) {
   return columns;
 }
 
-void check_hidden_columns(const table_layout& table, const input& content,
+void check_hidden_columns(const table_layout& table, const input& content, bool goes_by_place,
                           const std::function<bool(const name_list&)>& matters) {
   name_list names = table.names;
-  const auto check = [&](const std::string& name, std::string_view where, std::string_view advice) {
+  const auto check = [&](const std::string& name, bool is_first, std::string_view where,
+                         std::string_view advice) {
     if (std::ranges::count(names, name) > 0) return;
-    if (names.push_back(name); !matters(names)) return;
+    if (names.push_back(name); !is_first && !matters(names)) return;
     content.fail(0, fmt::format("the column {} may be part of the ids, but it is only {}; {}",
                                 quote(name), where, advice));
   };
   if (const auto index = range_index_of(table))
-    check(*index, "noted as a range by pandas", "save the table after reset_index()");
+    check(*index, goes_by_place && !is_unnamed(*index), "noted as a range by pandas",
+          "save the table after reset_index()");
   for (const auto& [name, value] : partitions_of(content.name()))
-    check(name, "in the name of a folder",
+    check(name, false, "in the name of a folder",
           "partition the table by another, or name the columns of the ids");
 }
 

@@ -28,8 +28,9 @@ std::vector<std::pair<std::string, std::string>> partitions_of(const std::string
 std::vector<std::size_t> index_columns(const table_layout& table);
 
 // Fails if a partition, or an index that pandas saved as a range, is a column that `matters`. That
-// is given the table's names with it as the last.
-void check_hidden_columns(const table_layout& table, const input& content,
+// is given the table's names with it as the last. Where ids are chosen by their place, an index
+// always matters.
+void check_hidden_columns(const table_layout& table, const input& content, bool goes_by_place,
                           const std::function<bool(const name_list&)>& matters);
 
 }  // namespace skerry::detail
