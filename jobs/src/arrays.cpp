@@ -4,6 +4,7 @@
 
 #include "streaming/id_pairs.hpp"
 #include "strings/tokens.hpp"
+#include "tables/cells.hpp"
 
 #include <atomic>
 
@@ -18,6 +19,16 @@ void read_spellings(converted_pairs& pairs, id_rules rules) {
     const vertex_id id = parse_id(spelled.text_of(i), {.has_codes = rules.has_codes});
     pairs.kinds[i] = id.kind;
     if (id.kind != id_kind::text) pairs.values[i] = id.value;
+  }
+}
+
+// NumPy and pandas turn a gap into `nan` or `None` when they convert a column to text.
+void refuse_missing_words(const id_batch& batch) {
+  for (std::size_t i = 0; i < batch.kinds.size(); ++i) {
+    if (batch.kinds[i] != id_kind::text || !is_missing(batch.text_of(i))) continue;
+    throw input_error("the id " + quote(batch.text_of(i)) +
+                      " is a missing value, which would join unrelated rows; drop those rows, or "
+                      "pass --missing-ids keep if it is a real id");
   }
 }
 
@@ -50,6 +61,7 @@ struct array_reader {
       converted_pairs converted{std::span<const id_pair<Id>>(pairs)};
       if (is_text) read_spellings(converted, rules);
       id_batch batch = converted.borrow(weights);
+      if (is_text && request.reading.missing != missing_ids::keep) refuse_missing_words(batch);
       batch.bipartite = rules.sided;
       batch.first_edge = block << block_bits;
       if (!pairs.empty()) consume(batch);

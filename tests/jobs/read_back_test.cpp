@@ -74,6 +74,7 @@ TEST(what_is_written, reads_back_as_the_same) {
     const std::string forest = folder.path() / ("forest" + extension);
     const std::string labels = folder.path() / ("labels" + extension);
     components_request request = awkward_graph(seed);
+    request.reading.missing = missing_ids::keep;
     request.forest = forest;
     request.labels = labels;
     const components_result written = find_components(request);

@@ -67,6 +67,13 @@ def test_an_empty_id_is_refused_as_in_a_file():
         skerry.connected_components(["a", "b", "c"], ["x", "", ""])
 
 
+def test_a_word_for_a_missing_id_is_refused_as_in_a_file():
+    ends = np.array(["a", np.nan]), np.array([np.nan, "b"])
+    with pytest.raises(skerry.InputError, match=r"'nan' is a missing value.*missing_ids"):
+        skerry.connected_components(*ends)
+    assert skerry.connected_components(*ends, missing_ids="keep").ids.tolist() == ["a", "b", "nan"]
+
+
 def test_missing_weights_get_the_commands_warning(place):
     ends, weights = map(place.array, ([1, 2], [2, 3])), place.array([np.nan, 1.0])
     with pytest.warns(skerry.ReadWarning, match="dropped 1 row with a missing or NaN weight"):

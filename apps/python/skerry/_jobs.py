@@ -187,7 +187,7 @@ def run(
     if nodes is not None:
         request.set_nodes(in_core(nodes))
     library = HOST if targets is None else library_of(graph)
-    if targets is not None and (unused := given.keys() - {"bipartite", "text_ids"}):
+    if targets is not None and (unused := given.keys() - {"bipartite", "text_ids", "missing_ids"}):
         raise TypeError(f"{min(unused)!r} is no option for columns of ids")
     pairs = None if targets is None else _pairs(library, graph, targets)
     weights = None if weights is None else _weights(library, weights, thresholds, request.at_most)
