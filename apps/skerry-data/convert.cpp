@@ -101,6 +101,11 @@ void check_paths(const convert_options& chosen) {
   app::check_output({&chosen.input, 1}, "the output", chosen.output,
                     ".mtx .npy " + std::string(detail::table_extensions));
   check_is_meant(chosen);
+  const bool is_table = has_extension(chosen.output, ".csv") ||
+                        has_extension(chosen.output, ".tsv") ||
+                        detail::table_format_of(chosen.output) != detail::table_format::delimited;
+  if (is_table && !chosen.force)
+    detail::check_replaceable("the output", chosen.output, "(# )?source,target(,weight)?");
   if (!chosen.map) return;
   app::check_output({&chosen.input, 1}, "--map", *chosen.map, detail::table_extensions);
   if (!has_extension(chosen.output, ".mtx"))

@@ -30,6 +30,7 @@ TEST_F(outputs, a_wildcard_does_not_convert_one_input_over_the_next) {
   write("day10.csv", "source,target\n3,4\n");
   expect_failure("skerry-data convert day*.csv", 2, "--force");
   EXPECT_EQ(read("day10.csv"), "source,target\n3,4\n");
+  expect_failure("skerry-data convert day09.csv pairs.csv", 2, "--force");
   EXPECT_EQ(output("for day in day*.csv; do skerry-data convert $day last.csv --quiet; done;"
                    "skerry-data convert day*.csv --force --quiet; cat last.csv day10.csv"),
             "source,target\n3,4\nsource,target\n1,2\n");
