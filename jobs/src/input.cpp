@@ -245,6 +245,11 @@ class graph_input::reader {
                           "its ids lack the first part that the new ones have, as in crm:17; start "
                           "again from all the edges");
       }
+      if (options_.bipartite == true && !batch.bipartite && batch.common_side == id_side::plain) {
+        throw input_error(path, 0,
+                          "its ids lack the sides that the new ones have, as in left:17; start "
+                          "again from all the edges");
+      }
       check_allowed(path, batch);
       check_scope(path, batch);
       watch(batch);
@@ -297,8 +302,14 @@ graph_input::graph_input(const components_request& request)
              request.largest || (request.annotate && !request.nodes)),
       nodes_(as_list(request.nodes), request.reading, request.annotate.has_value()),
       previous_(as_list(request.previous), request.reading, false) {
-  if (request.largest) check_largest(request, first_facts());
-  if (request.annotate) annotated_copy(request, first_facts(), {}).check();
+  // These checks see only heads, and could not start again if a scope varied among them.
+  const auto facts = [&] {
+    input_facts found = first_facts();
+    found.reading.file_set->spells_scope = true;
+    return found;
+  };
+  if (request.largest) check_largest(request, facts());
+  if (request.annotate) annotated_copy(request, facts(), {}).check();
 }
 
 input_facts graph_input::first_facts() const {

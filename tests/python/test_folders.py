@@ -161,3 +161,21 @@ def test_parts_may_each_store_text_in_their_own_way(form):
         write(f"parts/{source}.arrow", {"source": [source], "target": [target], "note": notes})
     ccomp(f"parts --largest all.{form}")
     assert rows_in(f"all.{form}") == rows
+
+
+def test_parts_with_a_dataset_each_are_copied():
+    names = "source_dataset_l", "id_l", "source_dataset_r", "id_r"
+    rows = [("crm", 1, "crm", 2), ("web", 1, "web", 2), ("web", 2, "web", 3)]
+    for i, row in enumerate(rows):
+        write(f"parts/{i}.csv", {name: [cell] for name, cell in zip(names, row, strict=True)})
+    for form in "csv", "parquet":
+        ccomp(f"parts --largest all.{form}")
+        assert [tuple(map(str, row)) for row in rows_in(f"all.{form}")] == [
+            tuple(map(str, row)) for row in rows[1:]
+        ]
+
+
+def test_the_first_row_of_a_later_file_is_not_dropped_for_its_shape():
+    Path("1.csv").write_text("source,target\nu1,u2\nadmin,u1\nroot,u3\n")
+    Path("2.csv").write_text("admin,root\nu7,u8\nu8,u9\n")
+    assert "2.csv:1: line 1 may be a header or an edge" in refusal("1.csv 2.csv")

@@ -152,3 +152,28 @@ def test_a_row_of_totals_is_no_record():
     assert "r.csv:4: 'Total,2,' looks like a row of totals" in refusal(
         "r.csv --id id --link-by email"
     )
+
+
+def test_each_dataset_may_have_its_own_file():
+    for dataset in "crm", "web":
+        write(f"r/{dataset}.csv", {"source_dataset": [dataset], "id": [1], "email": ["a@x"]})
+    ccomp("r --id id --link-by email --annotate out.csv")
+    assert rows_in("out.csv") == [("crm", 1, "a@x", "crm:1", 2), ("web", 1, "a@x", "crm:1", 2)]
+
+
+@pytest.mark.parametrize("flags", ["--id 2 --link-by 3", "--id IID --link-by FID"])
+def test_a_family_scopes_the_ids_however_the_columns_are_given(flags):
+    Path("r.csv").write_text("FID,IID,email\nf1,1,a@x\nf2,1,b@x\n")
+    ccomp(f"r.csv {flags} --labels out.csv")
+    assert rows_in("out.csv") == [("f1:1", "f1:1"), ("f2:1", "f2:1")]
+
+
+def test_an_address_of_two_lines_is_one_cell():
+    Path("r.csv").write_text('id,email,address\nc1,a@x,Hull\nc2,a@x,"Flat 2\n12 Low St, Ely, UK"\n')
+    ccomp("r.csv --id id --link-by email --duplicates out.csv")
+    assert rows_in("out.csv") == [("c2", "c1")]
+
+
+def test_a_record_that_may_be_a_comment_is_asked_about():
+    Path("r.csv").write_text("name,id,zip,email\nAnn,1,10115,a@x\n#1 Nails,2,SW1A,a@x\n")
+    assert "r.csv:3: '#1 Nails,2,SW1A,a@x' may be a row" in refusal("r.csv --id id --link-by email")

@@ -205,3 +205,22 @@ def test_a_whole_number_among_fractions_is_not_rounded_in_a_copy():
     Path("r.jsonl").write_text('{"id":1,"n":9007199254740994}\n{"id":2,"n":0.5}\n')
     ccomp(job)
     assert read("out.parquet")["n"].to_pylist() == [9007199254740994, 0.5]
+
+
+def test_text_that_looks_like_a_float_stays_text_in_labels():
+    write("1.jsonl", {"source": ["1.0"], "target": ["a"]})
+    write("2.jsonl", {"source": ["1"], "target": ["b"]})
+    ccomp("1.jsonl --labels l.csv")
+    ccomp("2.jsonl --previous l.csv --labels l.csv")
+    assert Path("l.csv").read_text() == "vertex,component\n1,1\n1.0,1.0\na,1.0\nb,1\n"
+
+
+def test_labels_without_sides_do_not_continue_as_bipartite():
+    ccomp("pairs.parquet --labels l.csv")
+    assert "lack the sides" in refusal("pairs.parquet --bipartite --previous l.csv")
+
+
+def test_duplicates_read_back_as_edges():
+    write("names.csv", {"source": ["ann", "bo"], "target": ["bo", "cy"]})
+    ccomp("names.csv --duplicates d.csv")
+    assert ccomp("d.csv")["sizes"] == [[3, 1]]

@@ -200,8 +200,10 @@ id_stream open_labels(const std::string& path, const label_layout& expected,
     id_rules rules = graph_rules;
     // Skerry wrote these ids, so none is a missing value.
     rules.missing = missing_ids::keep;
+    // It wrote no number as `1.0` either, and nor does a program that saves a column with words.
     const auto is_code = [&](const sample_row& row) {
-      return read_id(row[columns.table.row_names].text).spelling == id_spelling::fraction;
+      const std::string_view id = row[columns.table.row_names].text;
+      return is_word(id) || read_id(id).spelling == id_spelling::fraction;
     };
     rules.has_codes = rules.has_codes || std::ranges::any_of(columns.table.rows, is_code);
     table_scan scan{file->content, columns.table,

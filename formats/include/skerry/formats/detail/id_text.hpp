@@ -65,8 +65,8 @@ struct id_rules {
 using id_stream = std::function<std::int64_t(id_rules&, const file_share&, const batch_consumer&)>;
 
 inline constexpr const char* scope_varies =
-    "the first part of the ids has a second value here, so the input must be read again, which a "
-    "pipe cannot be; save it to a file";
+    "the first part of the ids has a second value here, so the input must be read again; ccomp "
+    "does so for a file, but not for a pipe, so save it to a file, or move this row to the top";
 
 // A part of an id of several, with the colon after it. No two lists of parts are spelled alike.
 std::string spelled_scope(std::string_view part);
