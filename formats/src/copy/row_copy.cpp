@@ -73,7 +73,10 @@ class row_copier final : public id_scanner {
         fields_.push_back(row()[column]);
     }
     const auto is_there = [&](const id_place& place) { return is_present(row()[place.column]); };
-    if (!std::ranges::all_of(table_.ids, is_there)) return pair_of_row_.push_back(std::nullopt);
+    if (!std::ranges::all_of(table_.ids, is_there)) {
+      pair_of_row_.emplace_back();
+      return;
+    }
     const id_place& place = table_.ids.front();
     const bool is_edge = table_.ids.size() > 1;
     const held_id first =

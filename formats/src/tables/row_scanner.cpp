@@ -143,25 +143,27 @@ bool row_scanner::is_comment(const char* at) {
   if (row_.fields.size() < fewest || (!has_columns && row_.width > layout_.width) ||
       repeats_header())
     return true;
-  const std::string_view cell = row_[0].text;
-  if (is_spreadsheet_error(cell)) return false;
   // Prose has a space after a comma, and seldom just as many fields as the header.
   const bool fits_header = has_columns && !is_spaced && !layout_.has_numbers_in(0) &&
                            row_.width == layout_.names.size() &&
                            !contains(line, separator_text(separator) + ' ');
+  return !has_cells_of_data(has_columns, fits_header);
+}
+
+// Of a line with a mark that has been split. It refuses one that may be either.
+bool row_scanner::has_cells_of_data(bool has_columns, bool fits_header) const {
+  const std::string_view cell = row_[0].text;
+  if (is_spreadsheet_error(cell)) return true;
+  if (layout_.shapes.empty()) return has_columns;
   bool is_unlike = false;
   for (std::size_t column = 1; column < layout_.shapes.size(); ++column)
     is_unlike = is_unlike || layout_.shapes[column].is_unlike(row_[column].text);
-  if (is_unlike && !fits_header) return true;
-  if (layout_.shapes.empty()) return !has_columns;
-  if (!is_unlike) {
-    if (!layout_.has_numbers_in(0) || scan_.starts_with_text)
-      return layout_.width == 1 && contains(cell, ' ') && layout_.shapes[0].is_foreign(" ");
-    if (!is_numeric(cell.substr(1))) return true;
-  }
+  if (!is_unlike && (!layout_.has_numbers_in(0) || scan_.starts_with_text))
+    return layout_.width != 1 || !contains(cell, ' ') || !layout_.shapes[0].is_foreign(" ");
+  if (is_unlike ? !fits_header : !is_numeric(cell.substr(1))) return false;
   refuse(fmt::format(
       "{} may be a row or a comment; put its first field in quotes, or a space after its mark",
-      quote(line)));
+      quote(trimmed(text_))));
 }
 
 // Quotes set an id apart from the name of its column, but among numbers they prove little.

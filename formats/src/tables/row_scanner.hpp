@@ -96,6 +96,7 @@ class row_scanner : public chunk_parser {
   // Returns where the next line starts.
   const char* scan_line(const char* at);
   [[nodiscard]] bool is_comment(const char* at);
+  [[nodiscard]] bool has_cells_of_data(bool has_columns, bool fits_header) const;
   void refuse_long_row() const;
   [[nodiscard]] bool repeats_header() const;
   void refuse_swallowed_rows() const;
