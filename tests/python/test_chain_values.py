@@ -141,6 +141,13 @@ def test_views_of_the_same_coo_arrays_with_different_lengths_are_two_matrices():
     assert (skerry.Chain([whole, part]) @ np.ones(3)).tolist() == [4, 9, 0]
 
 
+@pytest.mark.parametrize("dtype", [bool, np.int8, np.uint8, np.int64])
+def test_repeated_coo_entries_add_up_past_their_type(dtype):
+    places = np.repeat([0, 1], [300, 2])
+    matrix = scipy.sparse.coo_array((np.ones(302, dtype), (places, places)), shape=(2, 2))
+    assert (skerry.Chain([matrix]) @ np.ones(2)).tolist() == [300, 2]
+
+
 @pytest.mark.parametrize("scale", [1 + 2j, 1 + 0j, 1.0])
 def test_a_conjugate_transpose_is_never_left_behind(rng, scale):
     b = tidy_matrix(rng, 12, 8) * scale

@@ -20,6 +20,17 @@ SCALARS = [np.dtype(each) for each in (np.float32, np.float64, np.complex64, np.
 _VIEWED = "csr", "csc", "coo"
 
 
+def _with_whole_sums(matrix: Matrix) -> Compressed:
+    """A product adds up the repeats of a COO entry, where `tocsr` lets a narrow sum overflow."""
+    stored = compressed(matrix)
+    is_narrow = getattr(matrix, "format", None) == "coo" and matrix.dtype.kind in "biu"
+    if not is_narrow or matrix.dtype.itemsize == 8 or len(stored.values) == matrix.nnz:
+        return stored
+    entries = matrix.data.astype(np.float64), (matrix.row, matrix.col)
+    wide = compressed(type(matrix)(entries, shape=matrix.shape))
+    return stored if (wide.values == stored.values).all() else wide
+
+
 def _compress_each_once(matrices: list[Matrix]) -> list[Compressed]:
     """A matrix that comes twice, or in COO with its transpose, is converted once."""
     done: dict[object, Compressed] = {}
@@ -34,7 +45,7 @@ def _compress_each_once(matrices: list[Matrix]) -> list[Compressed]:
             if mirror := done.get((values, columns, rows, matrix.shape[::-1])):
                 done.setdefault(key, replace(mirror, transposed=not mirror.transposed))
         if key not in done:
-            done[key] = compressed(matrix)
+            done[key] = _with_whole_sums(matrix)
         results.append(done[key])
     return results
 
