@@ -5,8 +5,10 @@ from decimal import Decimal
 from pathlib import Path
 from uuid import UUID
 
+import numpy as np
 import pyarrow as pa
 import pytest
+import skerry
 from table_files import (
     TYPED,
     ccomp,
@@ -208,3 +210,15 @@ def test_json_lines_may_differ_in_their_keys_and_in_how_they_spell_an_id():
 def test_a_cut_line_of_json_is_named():
     Path("edges.jsonl").write_text('{"source": 1, "target": 2}\n' * 5000 + '{"source": 1, "tar')
     assert "edges.jsonl:5001:" in refusal("edges.jsonl --labels labels.csv")
+
+
+@pytest.mark.parametrize("at_most", [False, True])
+@pytest.mark.parametrize("level", [0.7, 0.8])  # One rounds down in float32, and the other up.
+def test_a_float32_threshold_admits_a_weight_that_equals_it(level, at_most):
+    narrow = np.float32([level])
+    for weights in narrow, narrow.astype(float), [level]:
+        table = pa.table({"source": [1], "target": [2], "score": weights})
+        found = skerry.connected_components(
+            table, weight="score", threshold=narrow[0], at_most=at_most
+        )
+        assert found.count == 1

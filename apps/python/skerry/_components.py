@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Unpack, overload
 
+import numpy as np
+
 from ._arrays import Array
 from ._backends import BackendName
 from ._errors import InputError
@@ -19,6 +21,12 @@ def _inputs_in(graph: Any) -> list[Path | Table] | None:
         return None  # A pandas frame with the same labels both ways is an adjacency matrix.
     inputs = list(graph) if isinstance(graph, list | tuple | Iterator) else [graph]
     return inputs if inputs and all(is_path(each) or is_table(each) for each in inputs) else None
+
+
+def _for_tables(threshold: float, at_most: bool) -> float:
+    """A table's narrow weights are read as they print, so a narrow threshold admits that too."""
+    printed = str(threshold) if isinstance(threshold, np.floating) else threshold
+    return (max if at_most else min)(float(threshold), float(printed))
 
 
 @overload
@@ -97,13 +105,15 @@ def connected_components(
         raise TypeError("'connection' is an option of skerry.csgraph; here, pass strong=True")
     if hasattr(graph, "adj") and hasattr(graph, "edges"):
         raise TypeError("pass a NetworkX graph as a table: networkx.to_pandas_edgelist(graph)")
-    given = thresholds if thresholds is not None else [] if threshold is None else [threshold]
+    given = [*thresholds] if thresholds is not None else [] if threshold is None else [threshold]
     levels = [float(each) for each in given]
     if thresholds is not None and (threshold is not None or not levels):
         raise InputError("give threshold, or thresholds with one or more, and not both")
     if isinstance(targets, bool):
         targets = None  # SciPy has `directed` here.
     paths = _inputs_in(graph) if targets is None else None
+    if paths is not None:
+        levels = [_for_tables(each, bool(options.get("at_most"))) for each in given]
     if weights is not None and targets is None:
         raise TypeError("weights go with two columns of ids; for a file, name the column as weight")
     if targets is None and paths is None:
