@@ -173,8 +173,8 @@ class maker {
   id_style style_;
 };
 
-TEST(forms, that_are_ordinary_are_read_rightly_and_silently) {
-  for (unsigned seed = 0; seed < 1400; ++seed) {
+void expect_ordinary_forms_read(unsigned first_seed, unsigned end_seed) {
+  for (unsigned seed = first_seed; seed < end_seed; ++seed) {
     maker made(seed);
     made.make_ordinary();
     const std::string text = made.file.text();
@@ -185,9 +185,9 @@ TEST(forms, that_are_ordinary_are_read_rightly_and_silently) {
   }
 }
 
-TEST(forms, that_are_odd_are_read_rightly_or_refused) {
-  int read = 0;
-  for (unsigned seed = 0; seed < 2800; ++seed) {
+void expect_odd_forms_read_or_refused(unsigned first_seed, unsigned end_seed) {
+  unsigned read = 0;
+  for (unsigned seed = first_seed; seed < end_seed; ++seed) {
     maker made(seed);
     made.make_odd();
     const std::string text = made.file.text();
@@ -197,7 +197,16 @@ TEST(forms, that_are_odd_are_read_rightly_or_refused) {
                                                                         << text.substr(0, 300);
   }
   // Refusing them all would pass too, and be of no use.
-  EXPECT_GT(read, 1000);
+  EXPECT_GT(read, (end_seed - first_seed) * 5 / 14);
+}
+
+TEST(forms, that_are_ordinary_are_read_rightly_and_silently) { expect_ordinary_forms_read(0, 140); }
+
+TEST(forms, that_are_odd_are_read_rightly_or_refused) { expect_odd_forms_read_or_refused(0, 280); }
+
+TEST(forms, large_numbers_of_them_fare_the_same) {
+  expect_ordinary_forms_read(140, 1400);
+  expect_odd_forms_read_or_refused(280, 2800);
 }
 
 }  // namespace
