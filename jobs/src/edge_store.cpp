@@ -43,6 +43,7 @@ void edge_store::add(const numbered_edges& piece, const id_batch& batch) {
   const std::scoped_lock held(mutex_);
   vertices_ = std::max(vertices_, piece.graph.vertices);
   if (batch.only_vertices) return;
+  selected_.reset();
   const std::size_t first = edges_.size();
   const bool needs_all = request_.strong || request_.bridges;
   if (needs_all && first > next_check_) {
@@ -63,6 +64,12 @@ numbered_edges edge_store::all() const {
 
 numbered_edges edge_store::edges_in(std::size_t partition) {
   if (request_.thresholds.empty() && two_way_runs_.empty()) return all();
+  if (selected_ != partition) select(partition);
+  return {{vertices_, passing_}, passing_weights_};
+}
+
+void edge_store::select(std::size_t partition) {
+  selected_.reset();
   passing_.clear();
   passing_weights_.clear();
   const std::vector<double> cuts = cuts_of(request_);
@@ -77,7 +84,7 @@ numbered_edges edge_store::edges_in(std::size_t partition) {
       if (passes(i)) passing_.push_back({edges_[i].target, edges_[i].source});
     }
   }
-  return {{vertices_, passing_}, passing_weights_};
+  selected_ = partition;
 }
 
 }  // namespace skerry::detail

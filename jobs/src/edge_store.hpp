@@ -6,6 +6,7 @@
 #include <skerry/detail/id_graph.hpp>
 
 #include <mutex>
+#include <optional>
 #include <vector>
 
 namespace skerry::detail {
@@ -30,6 +31,8 @@ class edge_store {
   [[nodiscard]] numbered_edges edges_in(std::size_t partition);
 
  private:
+  void select(std::size_t partition);
+
   const components_request& request_;
   std::mutex mutex_;
   vertex_t vertices_ = 0;
@@ -38,6 +41,8 @@ class edge_store {
   // The first and the end of each run of edges that go both ways.
   std::vector<std::pair<std::size_t, std::size_t>> two_way_runs_;
   std::size_t next_check_ = 0;
+  // The partition whose edges these two hold.
+  std::optional<std::size_t> selected_;
   std::vector<edge> passing_;
   std::vector<double> passing_weights_;
 };
