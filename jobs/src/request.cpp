@@ -14,6 +14,13 @@ void refuse_if(bool is_wrong, const std::string& message) {
   if (is_wrong) throw usage_error(message);
 }
 
+void refuse_with_previous(const components_request& request, bool is_asked, std::string_view job) {
+  refuse_if(
+      is_asked && request.previous,
+      fmt::format("{} cannot combine with --previous, as labels hold no edges; give all the files",
+                  job));
+}
+
 // With its folders as they were given.
 std::vector<std::string> paths_of(const components_request& request) {
   std::vector<std::string> paths = request.files;
@@ -76,7 +83,6 @@ void check_records(const components_request& request) {
 void check_direction(const components_request& request) {
   refuse_if(request.condensation && !request.strong,
             "--condensation needs --strong, as no edge joins two weak components");
-  const char* const no_edges = "labels hold no edges; give all the files";
   const char* const no_pairs =
       "records that share a value form a group, with no pairs and no direction";
   const char* const undirected = "that ignores the direction of edges";
@@ -85,7 +91,7 @@ void check_direction(const components_request& request) {
   };
   if (request.strong || request.bridges) {
     const char* const job = request.strong ? "--strong" : "--bridges";
-    refuse(job, request.previous.has_value(), "--previous", no_edges);
+    refuse_with_previous(request, true, job);
     refuse(job, !request.link_by.empty(), "--link-by", no_pairs);
   }
   if (!request.strong) return;
@@ -116,17 +122,12 @@ void check_job(const components_request& request) {
               fmt::format("{} is of one partition, so it cannot combine with several thresholds",
                           each.flag));
   }
-  refuse_if(request.previous && request.components && has_weights(request),
-            "--components with --weight cannot combine with --previous, as labels hold no edges; "
-            "give all the files");
+  refuse_with_previous(request, request.components && has_weights(request),
+                       "--components with --weight");
   refuse_if(request.merges && !request.previous,
             "--merges needs --previous, the labels to compare with");
-  refuse_if(
-      request.previous && (request.largest || needs_forest(request)),
-      fmt::format("{} cannot combine with --previous, as labels hold no edges; give all the files",
-                  request.largest ? "--largest"
-                  : request.why   ? "--why"
-                                  : "--forest"));
+  refuse_with_previous(request, request.largest.has_value(), "--largest");
+  refuse_with_previous(request, needs_forest(request), request.why ? "--why" : "--forest");
   refuse_if(request.largest && (request.files.empty() || request.arrays.index() != 0),
             "--largest copies the lines of files, so it cannot take arrays");
   refuse_if(request.keep_forest && !request.keep_labels, "a forest is kept only with the labels");
