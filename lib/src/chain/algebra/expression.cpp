@@ -133,8 +133,7 @@ void expression<T, B>::choose_steps(bool only_csr) {
     for (const auto& part : each.factors) {
       if (part.inner) {
         part.inner->prepare();
-        hops.push_back(
-            {.rows = part.inner->what_.rows, .inner = part.inner.get(), .times = part.times});
+        hops.push_back(inner_hop(part));
       }
       for (std::span left = part.matrices; !left.empty();) {
         hop next = first_hop(left, only_csr);
@@ -209,8 +208,7 @@ void expression<T, B>::prepare_blocks() {
     for (const auto& part : each.factors) {
       if (part.inner) {
         part.inner->prepare_blocks();
-        hops.push_back(
-            {.rows = part.inner->what_.rows, .inner = part.inner.get(), .times = part.times});
+        hops.push_back(inner_hop(part));
       }
       for (const auto& matrix : part.matrices) {
         matrix.matrix->update();

@@ -97,6 +97,9 @@ class expression {
     array<number<T>, B> copy_of_x;
   };
 
+  static hop inner_hop(const factor<T, B>& part) {
+    return {.rows = part.inner->what_.rows, .inner = part.inner.get(), .times = part.times};
+  }
   scratch& room_for(int width) { return rooms_[width == 1 ? 0 : 1]; }
   [[nodiscard]] std::uint64_t version() const;
   [[nodiscard]] std::uint64_t plans() const;
