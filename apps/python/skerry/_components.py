@@ -106,14 +106,13 @@ def connected_components(
     if hasattr(graph, "adj") and hasattr(graph, "edges"):
         raise TypeError("pass a NetworkX graph as a table: networkx.to_pandas_edgelist(graph)")
     given = [*thresholds] if thresholds is not None else [] if threshold is None else [threshold]
-    levels = [float(each) for each in given]
-    if thresholds is not None and (threshold is not None or not levels):
+    if thresholds is not None and (threshold is not None or not given):
         raise InputError("give threshold, or thresholds with one or more, and not both")
     if isinstance(targets, bool):
         targets = None  # SciPy has `directed` here.
     paths = _inputs_in(graph) if targets is None else None
-    if paths is not None:
-        levels = [_for_tables(each, bool(options.get("at_most"))) for each in given]
+    at_most = bool(options.get("at_most"))
+    levels = [float(each) if paths is None else _for_tables(each, at_most) for each in given]
     if weights is not None and targets is None:
         raise TypeError("weights go with two columns of ids; for a file, name the column as weight")
     if targets is None and paths is None:
