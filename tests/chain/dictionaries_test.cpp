@@ -145,15 +145,6 @@ TYPED_TEST(dictionaries_test, large_stencils_are_planned_anew_only_when_their_ro
   EXPECT_TRUE(subject.multiplies());
 }
 
-struct torn_exchange : yielding_atomics {
-  template <class T>
-  static T compare_exchange(T* word, T expected, T desired) {
-    const T found = load(word);
-    if (found == expected) store(word, desired);
-    return found;
-  }
-};
-
 // Whether fibers that add items with one hash agree on a slot for each, which one of them claimed.
 template <class Atomics>
 bool fibers_agree_on_slots(std::uint64_t seed) {
@@ -178,7 +169,7 @@ TEST(hash_sets, racing_threads_give_each_item_one_slot) {
   int torn = 0;
   for (std::uint64_t seed = 0; seed < 300; ++seed) {
     EXPECT_TRUE(fibers_agree_on_slots<yielding_atomics>(seed)) << seed;
-    torn += fibers_agree_on_slots<torn_exchange>(seed) ? 0 : 1;
+    torn += fibers_agree_on_slots<torn_compare_exchange>(seed) ? 0 : 1;
   }
   EXPECT_GT(torn, 0) << "the trials would not find a race";
 }

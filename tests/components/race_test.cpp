@@ -21,15 +21,6 @@ constexpr int flatten_trials = 200;
 constexpr int strong_trials = 300;
 constexpr int fibers = 4;
 
-// Hooks a root by a load and then a store.
-struct torn_compare_exchange : yielding_atomics {
-  static vertex_t compare_exchange(vertex_t* word, vertex_t expected, vertex_t desired) {
-    const vertex_t found = load(word);
-    if (found == expected) store(word, desired);
-    return found;
-  }
-};
-
 // Shortens a path by a store, whatever is there.
 struct unconditional_minimum : yielding_atomics {
   static vertex_t fetch_min(vertex_t* word, vertex_t value) {

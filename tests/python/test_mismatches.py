@@ -8,12 +8,9 @@ import pytest
 import scipy.sparse
 import skerry
 
+pytestmark = pytest.mark.usefixtures("folder")
+
 PAIRS = pa.table({"id_l": [1, 2], "id_r": [2, 3]})
-
-
-@pytest.fixture(autouse=True)
-def in_scratch_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
 
 
 def test_ids_with_no_record_are_counted():

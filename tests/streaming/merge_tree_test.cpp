@@ -13,14 +13,6 @@ namespace {
 
 using detail::tree_link;
 
-struct torn_compare_exchange : yielding_atomics {
-  static tree_link compare_exchange(tree_link* word, tree_link expected, tree_link desired) {
-    const tree_link found = load(word);
-    if (found == expected) store(word, desired);
-    return found;
-  }
-};
-
 // Loads as a device's L1 may: any value that the word has held.
 struct stale_loads : yielding_atomics {
   static inline std::map<const tree_link*, std::vector<tree_link>> earlier;

@@ -64,4 +64,14 @@ struct yielding_atomics {
   }
 };
 
+// A race to plant: it swaps by a load and then a store.
+struct torn_compare_exchange : yielding_atomics {
+  template <class T>
+  static T compare_exchange(T* word, T expected, T desired) {
+    const T found = load(word);
+    if (found == expected) store(word, desired);
+    return found;
+  }
+};
+
 }  // namespace skerry::test
