@@ -66,7 +66,7 @@ skerry_formats_layer(
 skerry_formats_layer(
   offload
   BELOW text
-  SOURCES host_lines.cpp
+  SOURCES host_lines.cpp squeezed_text.cpp
   GPU device_lines.cpp device_rows.cu parse_lines.cu)
 skerry_formats_layer(
   edges

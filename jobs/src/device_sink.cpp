@@ -34,7 +34,8 @@ class device_sink final : public local_sink {
     };
     std::shared_ptr<lane_pool> lanes = lanes_on(device_);
     if (request_.largest) first_lanes_ = lanes;
-    return offload_to_device(std::move(lanes), take, /*in_order=*/forest_.has_value());
+    return offload_to_device(std::move(lanes), take,
+                             forest_ ? device_needs::order : device_needs::edges);
   }
 
  private:
@@ -56,11 +57,12 @@ class device_sink final : public local_sink {
       });
     };
     auto lanes = first_lanes_ ? std::move(first_lanes_) : lanes_on(device_);
-    return [copier, source = offload_to_device(std::move(lanes), take, /*in_order=*/true)](
-               const chunk_copier& copy) {
-      *copier = copy;
-      return source;
-    };
+    return
+        [copier, source = offload_to_device(std::move(lanes), take, device_needs::order_and_lines)](
+            const chunk_copier& copy) {
+          *copier = copy;
+          return source;
+        };
   }
 
   void write_vertices(output which, table_writer& table, output_file& file) override {

@@ -4,6 +4,7 @@
 #include "offload/formed_lines.hpp"
 #include "offload/parse_lines.hpp"
 #include "offload/pinned_memory.hpp"
+#include "offload/squeezed_text.hpp"
 #include "text/chunk.hpp"
 
 #include <algorithm>
@@ -15,8 +16,13 @@ namespace {
 
 constexpr const char* doing = "parsing text";
 
-// Each chunk costs nine calls to the driver, which takes them from one thread at a time.
+// Each chunk costs ten calls to the driver, which takes them from one thread at a time.
 constexpr std::size_t chunk_bytes = std::size_t{4} << 20;
+// Only a very long line makes a chunk this large, and one thread would have to read it.
+constexpr std::size_t most_bytes = std::size_t{16} << 20;
+
+// Chunks differ in size by a line or two.
+constexpr std::size_t with_slack(std::size_t bytes) { return bytes + bytes / 16; }
 
 // What one reading thread holds on the device.
 class device_lane {
@@ -25,7 +31,9 @@ class device_lane {
       : device_(device),
         pinned_(device.device(), chunk_bytes + chunk_bytes / 64),
         pinned_findings_(device.device(), 0),
+        pinned_squeezed_(device.device(), 0),
         found_on_host_(1, &pinned_findings_),
+        squeezed_on_host_(&pinned_squeezed_),
         found_(device, 1) {
     const device_scope scope(device_);
     cudaStream_t stream = nullptr;
@@ -41,22 +49,27 @@ class device_lane {
   // Waits.
   chunk_findings parse(std::string_view text, const line_form& form, bool in_order) {
     const device_scope scope(device_);
-    make_room(text.size(), form.weight.has_value());
-    cudaStream_t stream = stream_.get();
-    // The ids of the last chunk may still point into its text.
-    if (std::exchange(lends_text_, form.texts.has_value())) await_mark();
-    check(cudaMemcpyAsync(text_.data(), text.data(), text.size() + chunk_padding,
-                          cudaMemcpyHostToDevice, stream),
-          doing);
-    await_mark();
-    parse_lines(device_, stream, text_.borrow().subview(0, text.size()), form,
-                {edges_.data(), kinds_.data(), weights_.data(), in_order ? counts_.data() : nullptr,
-                 found_.data()});
-    check(cudaMemcpyAsync(found_on_host_.data(), found_.data(), sizeof(chunk_findings),
-                          cudaMemcpyDeviceToHost, stream),
-          doing);
-    check(cudaStreamSynchronize(stream), doing);
-    return found_on_host_.front();
+    prepare(text.size(), form);
+    upload(text.data(), text_.data(), text.size() + chunk_padding);
+    return parse_uploaded(text.size(), form, in_order);
+  }
+
+  // The same, squeezed on the way. Nothing if it cannot be.
+  std::optional<chunk_findings> fetch(std::size_t bytes, const text_reader& read,
+                                      const line_form& form, bool in_order) {
+    const device_scope scope(device_);
+    const std::size_t size = squeezed_size(bytes);
+    if (squeezed_on_host_.size() < size) {
+      squeezed_on_host_.resize(with_slack(std::max(size, squeezed_size(chunk_bytes))));
+      squeezed_ = {device_, squeezed_on_host_.size()};
+      await_allocations();
+    }
+    if (!squeeze(bytes, read, form.separator, squeezed_on_host_.data())) return std::nullopt;
+    prepare(bytes, form);
+    upload(squeezed_on_host_.data(), squeezed_.data(), size);
+    unsqueeze(device_, stream_.get(), squeezed_.data(), form.separator,
+              text_.borrow().subview(0, bytes));
+    return parse_uploaded(bytes, form, in_order);
   }
 
   [[nodiscard]] device_id_batch batch(std::size_t edges, std::size_t bytes,
@@ -81,25 +94,54 @@ class device_lane {
     check(cudaStreamWaitEvent(stream_.get(), back_end_mark_.get(), cudaEventWaitDefault), doing);
   }
 
+  // The back end's stream makes them.
+  void await_allocations() {
+    mark_back_end();
+    await_mark();
+  }
+
+  void prepare(std::size_t bytes, const line_form& form) {
+    make_room(bytes, form.weight.has_value());
+    // The ids of the last chunk may still point into its text.
+    if (std::exchange(lends_text_, form.texts.has_value())) await_mark();
+  }
+
+  void upload(const void* from, void* to, std::size_t bytes) {
+    check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyHostToDevice, stream_.get()), doing);
+  }
+
+  chunk_findings parse_uploaded(std::size_t bytes, const line_form& form, bool in_order) {
+    cudaStream_t stream = stream_.get();
+    await_mark();
+    parse_lines(device_, stream, text_.borrow().subview(0, bytes), form,
+                {edges_.data(), kinds_.data(), weights_.data(), in_order ? counts_.data() : nullptr,
+                 found_.data()});
+    check(cudaMemcpyAsync(found_on_host_.data(), found_.data(), sizeof(chunk_findings),
+                          cudaMemcpyDeviceToHost, stream),
+          doing);
+    check(cudaStreamSynchronize(stream), doing);
+    return found_on_host_.front();
+  }
+
   void make_room(std::size_t bytes, bool weighted) {
-    if (bytes + chunk_padding <= text_.size() && (!weighted || !weights_.empty())) return;
-    // Chunks differ in size by a line or two.
-    const std::size_t room = bytes + bytes / 16;
-    text_ = {device_, room + chunk_padding};
+    if (bytes + 2 * chunk_padding <= text_.size() && (!weighted || !weights_.empty())) return;
+    const std::size_t room = with_slack(bytes);
+    text_ = {device_, room + 2 * chunk_padding};
     edges_ = {device_, most_plain_lines(room)};
     kinds_ = {device_, edges_.size()};
     counts_ = {device_, room / bytes_per_count + 2};
     weights_ = {device_, weighted ? edges_.size() : 0};
-    // The back end's stream allocates them.
-    mark_back_end();
-    await_mark();
+    await_allocations();
   }
 
   gpu device_;
   pinned_memory pinned_;
   pinned_memory pinned_findings_;
+  pinned_memory pinned_squeezed_;
   std::pmr::vector<chunk_findings> found_on_host_;
+  std::pmr::vector<std::uint8_t> squeezed_on_host_;
   array<chunk_findings, gpu> found_;
+  array<std::uint8_t, gpu> squeezed_;
   array<char, gpu> text_;
   array<ulonglong2, gpu> edges_;
   array<uchar2, gpu> kinds_;
@@ -150,7 +192,8 @@ class device_lines final : public line_offload {
         lane_(pool_->take()),
         form_(form),
         consume_(std::move(consume)),
-        in_order_(in_order) {}
+        in_order_(in_order),
+        is_squeezed_(!form.texts) {}
   device_lines(const device_lines&) = delete;
   device_lines& operator=(const device_lines&) = delete;
   ~device_lines() override { pool_->give_back(std::move(lane_)); }
@@ -158,12 +201,18 @@ class device_lines final : public line_offload {
   std::pmr::memory_resource* memory() override { return lane_->memory(); }
 
   std::optional<edge_totals> parse(std::string_view text) override {
-    // Only a very long line makes a chunk this large, and one thread would have to read it.
-    constexpr std::size_t most_bytes = std::size_t{16} << 20;
     if (text.size() > most_bytes) return std::nullopt;
-    found_ = lane_->parse(text_ = text, form_, in_order_);
-    if (found_.declined != 0 || found_.signs == has_both) return std::nullopt;
-    return edge_totals{found_.lines, {found_.largest[0], found_.largest[1]}, found_.has_zero != 0};
+    return keep(lane_->parse(text_ = text, form_, in_order_));
+  }
+
+  std::optional<edge_totals> fetch(std::size_t bytes, const text_reader& read) override {
+    if (!is_squeezed_ || bytes > most_bytes) return std::nullopt;
+    text_ = {};
+    const auto found = lane_->fetch(bytes, read, form_, in_order_);
+    const auto totals = found ? keep(*found) : std::nullopt;
+    // A file that has one such chunk is likely to have more, each of which would be read twice.
+    is_squeezed_ = totals.has_value();
+    return totals;
   }
 
   void deliver(std::int64_t first_edge) override {
@@ -175,11 +224,18 @@ class device_lines final : public line_offload {
   }
 
  private:
+  std::optional<edge_totals> keep(const chunk_findings& found) {
+    found_ = found;
+    if (found_.declined != 0 || found_.signs == has_both) return std::nullopt;
+    return edge_totals{found_.lines, {found_.largest[0], found_.largest[1]}, found_.has_zero != 0};
+  }
+
   std::shared_ptr<lane_pool> pool_;
   std::unique_ptr<device_lane> lane_;
   line_form form_;
   device_consumer consume_;
   bool in_order_;
+  bool is_squeezed_;
   std::string_view text_;
   chunk_findings found_{};
 };
@@ -191,15 +247,16 @@ std::shared_ptr<lane_pool> lanes_on(const gpu& device) {
 }
 
 offload_source offload_to_device(std::shared_ptr<lane_pool> lanes, device_consumer consume,
-                                 bool in_order) {
+                                 device_needs needs) {
   const auto make = [=, pool = std::move(lanes),
                      consume = std::move(consume)](const line_form& form) {
-    return std::make_unique<device_lines>(pool, form, consume, in_order);
+    return std::make_unique<device_lines>(pool, form, consume, needs != device_needs::edges);
   };
   return {.make = make,
           .chunk_bytes = chunk_bytes,
           // These fill the link twice over, and pinning more buffers takes time.
-          .most_threads = 32};
+          .most_threads = 32,
+          .fetches = needs != device_needs::order_and_lines};
 }
 
 }  // namespace skerry::detail

@@ -4,6 +4,8 @@
 #include "backend/gpu_packets.cuh"
 #include "backend/gpu_warps.cuh"
 #include "offload/formed_lines.hpp"
+#include "offload/squeezed_text.hpp"
+#include "text/chunk.hpp"
 
 #include <cub/block/block_scan.cuh>
 
@@ -14,6 +16,19 @@ constexpr int bytes_per_thread = packet<char>::size;
 static_assert(bytes_per_thread * default_block_size == bytes_per_count);
 
 using block_scan = cub::BlockScan<unsigned, default_block_size, cub::BLOCK_SCAN_WARP_SCANS>;
+
+__global__ void unsqueeze_chunk(const std::uint8_t* squeezed, __uint128_t alphabet, char* text,
+                                unsigned size) {
+  const auto first = static_cast<unsigned>(thread_in_grid()) * bytes_per_thread;
+  if (first >= size + chunk_padding) return;
+  packet<char> own{};
+#pragma unroll
+  for (unsigned i = 0; i < bytes_per_thread; ++i) {
+    if (first + i < size)
+      own.items[i] = static_cast<char>(alphabet >> 8 * squeezed_code(squeezed, first + i));
+  }
+  *reinterpret_cast<uint4*>(text + first) = std::bit_cast<uint4>(own);
+}
 
 // A bit for each of a thread's bytes at which a line starts.
 __device__ unsigned line_starts(const char* text, int first, int size) {
@@ -104,6 +119,14 @@ __global__ void parse_chunk(const char* text, int size, line_form form, text_for
 }
 
 }  // namespace
+
+void unsqueeze(const gpu& device, cudaStream_t stream, const std::uint8_t* squeezed, char separator,
+               view<char, gpu> text) {
+  const auto size = static_cast<unsigned>(text.size());
+  launch(device, unsqueeze_chunk,
+         {.blocks = divide_up(size + chunk_padding, bytes_per_count), .stream = stream}, squeezed,
+         std::bit_cast<__uint128_t>(alphabet_with(separator)), text.data(), size);
+}
 
 void parse_lines(const gpu& device, cudaStream_t stream, view<const char, gpu> text,
                  const line_form& form, const parsed_lines& out) {

@@ -1,4 +1,4 @@
-// The kernel that parses a chunk of plain lines.
+// The kernels that parse a chunk of plain lines.
 #pragma once
 
 #include "backend/gpu_state.hpp"
@@ -29,6 +29,11 @@ struct parsed_lines {
 };
 
 inline constexpr std::size_t bytes_per_count = 4096;
+
+// Queues on `stream` the turning of squeezed text back into `text`, and a chunk's padding after it.
+// The text starts on 16 bytes, and there is room to end the padding on 16 too.
+void unsqueeze(const gpu& device, cudaStream_t stream, const std::uint8_t* squeezed, char separator,
+               view<char, gpu> text);
 
 // Queues the work on `stream`. The text starts on 16 bytes and has a chunk's padding.
 void parse_lines(const gpu& device, cudaStream_t stream, view<const char, gpu> text,

@@ -1,6 +1,7 @@
 #include "text/chunk_source.hpp"
 
 #include <algorithm>
+#include <array>
 
 namespace skerry::detail {
 namespace {
@@ -70,7 +71,7 @@ std::int64_t chunk_source::count_up_to(std::int64_t limit) {
   return std::min<std::int64_t>(limit, (content_.file().size() - *start_) / chunk_bytes_ + 1);
 }
 
-bool chunk_source::take(chunk_buffer& buffer) {
+bool chunk_source::take(chunk_buffer& buffer, const chunk_fetcher& fetch) {
   // The room that a long line needed is not kept.
   if (buffer.bytes.size() > chunk_bytes_ + largest_step_bytes) {
     buffer.bytes.clear();
@@ -85,7 +86,7 @@ bool chunk_source::take(chunk_buffer& buffer) {
     if (start_) {
       ended_ = range_.start + (next_index_ - first_index_) * chunk_bytes_ >= range_.end;
       lock.unlock();
-      read_range(buffer);
+      if (!fetch || !offer_range(buffer, fetch)) read_range(buffer);
     } else {
       ended_ = true;  // unless the read succeeds
       read_stream(buffer);
@@ -108,12 +109,39 @@ void chunk_source::select(byte_range range) {
   ended_ = range.start == range.end;
 }
 
+byte_range chunk_source::range_of(const chunk_buffer& buffer) const {
+  const std::uint64_t start = range_.start + (buffer.index - first_index_) * chunk_bytes_;
+  return {start, std::min<std::uint64_t>(start + chunk_bytes_, range_.end)};
+}
+
+// Where the first line that is not before `offset` starts, if that is near and after a line end.
+std::optional<std::uint64_t> chunk_source::line_from(std::uint64_t offset) const {
+  if (offset == start_) return offset;
+  std::array<char, overhang_bytes + 1> bytes{};
+  const std::size_t size = std::min(overhang_bytes, content_.file().size() - offset + 1);
+  content_.file().read_at(offset - 1, std::span(bytes).first(size));
+  const std::size_t end = find_line_end({bytes.data(), size});
+  // A line feed may follow the last of these bytes.
+  if (end == size || end + 1 == overhang_bytes) return std::nullopt;
+  return offset - 1 + (past_line_end(&bytes[end]) - bytes.data());
+}
+
+bool chunk_source::offer_range(chunk_buffer& buffer, const chunk_fetcher& fetch) const {
+  const byte_range range = range_of(buffer);
+  const auto start = line_from(range.start);
+  const auto end = line_from(range.end);
+  if (!start || !end || start == end) return false;
+  buffer.extent = {*start, *end};
+  buffer.file_position = range.end;
+  return fetch(buffer.extent);
+}
+
 // A chunk is the lines that start inside its range of the file. The byte before the range tells
 // whether one starts at its first byte.
 void chunk_source::read_range(chunk_buffer& buffer) const {
   const input_file& file = content_.file();
-  const std::uint64_t start = range_.start + (buffer.index - first_index_) * chunk_bytes_;
-  const std::size_t length = std::min<std::uint64_t>(chunk_bytes_, range_.end - start);
+  const auto [start, end] = range_of(buffer);
+  const std::size_t length = end - start;
   const std::size_t lead = start > start_ ? 1 : 0;
   std::uint64_t offset = start - lead;
   const auto read_more = [&](std::span<char> into) {
@@ -130,8 +158,8 @@ void chunk_source::read_range(chunk_buffer& buffer) const {
   if (lead > 0) take_line(lines);
   if (lines.empty()) return;
   const std::size_t begin = range_end - lines.size();
-  buffer.offset = start - lead + begin;
   seal(buffer, begin, finish_line(buffer, range_end - 1, size, read_more));
+  buffer.extent = {start - lead + begin, start - lead + begin + buffer.piece.text.size()};
 }
 
 void chunk_source::read_stream(chunk_buffer& buffer) {

@@ -6,6 +6,7 @@
 
 #include <cstdint>
 #include <exception>
+#include <functional>
 #include <limits>
 #include <memory_resource>
 #include <mutex>
@@ -28,10 +29,13 @@ struct chunk_buffer {
   std::exception_ptr failure;
   // How far into the stored file the chunk reaches.
   std::uint64_t file_position = 0;
-  // Where `piece` starts in a file that is read at offsets.
-  std::uint64_t offset = 0;
+  // Where the chunk's lines are in a file that is read at offsets.
+  byte_range extent;
   std::pmr::vector<char> bytes;
 };
+
+// Is offered a chunk's lines before they are read, and returns whether it has taken them.
+using chunk_fetcher = std::function<bool(byte_range)>;
 
 class chunk_source {
  public:
@@ -39,8 +43,11 @@ class chunk_source {
 
   // How many chunks there are, counting no further than `limit`. Call it before `take`.
   std::int64_t count_up_to(std::int64_t limit);
-  // Fills `buffer` with the next chunk, or returns false at the end of what is allowed.
-  bool take(chunk_buffer& buffer);
+  // Fills `buffer` with the next chunk, or returns false at the end of what is allowed. A chunk
+  // that `fetch` has taken has no text.
+  bool take(chunk_buffer& buffer, const chunk_fetcher& fetch = {});
+  // Reads that text after all.
+  void read_range(chunk_buffer& buffer) const;
 
   // All of the content is allowed, unless these say otherwise while no thread takes.
 
@@ -50,7 +57,9 @@ class chunk_source {
   void select(byte_range range);
 
  private:
-  void read_range(chunk_buffer& buffer) const;
+  [[nodiscard]] byte_range range_of(const chunk_buffer& buffer) const;
+  [[nodiscard]] std::optional<std::uint64_t> line_from(std::uint64_t offset) const;
+  bool offer_range(chunk_buffer& buffer, const chunk_fetcher& fetch) const;
   void read_stream(chunk_buffer& buffer);
 
   input& content_;

@@ -33,6 +33,8 @@ struct lane {
         offload(route.offload.make ? route.offload.make(route.form) : nullptr),
         buffer(offload ? offload->memory() : std::pmr::get_default_resource()) {}
 
+  [[nodiscard]] bool has_lines() const { return plain || !buffer.piece.text.empty(); }
+
   std::unique_ptr<chunk_parser> parser;
   std::unique_ptr<line_offload> offload;
   chunk_buffer buffer;
@@ -58,6 +60,7 @@ class pipeline {
            const chunk_parser_factory& make_parser, const plain_route& route)
       : content_(header.content()),
         options_(options),
+        fetches_(route.offload.fetches),
         source_(content_, chunk_bytes_for(options, route.offload, content_)),
         done_{.last_line = header.line()} {
     int threads = cpu(options.threads).threads();
@@ -107,8 +110,7 @@ class pipeline {
   }
 
   void work(lane& own) {
-    while (failed_index_ == no_failure &&
-           (unpacker_ ? unpacker_->take(own.buffer) : source_.take(own.buffer))) {
+    while (failed_index_ == no_failure && take(own)) {
       try {
         parse(own);
         if (await_place(own)) consume(own);
@@ -119,11 +121,24 @@ class pipeline {
     }
   }
 
+  bool take(lane& own) {
+    own.plain.reset();
+    if (unpacker_) return unpacker_->take(own.buffer);
+    if (!fetches_) return source_.take(own.buffer);
+    return source_.take(own.buffer, [this, &own](byte_range lines) {
+      own.plain =
+          own.offload->fetch(lines.end - lines.start, [&](std::size_t at, std::span<char> into) {
+            content_.file().read_at(lines.start + at, into);
+          });
+      return own.plain.has_value();
+    });
+  }
+
   static void parse(lane& own) {
     if (own.buffer.failure) std::rethrow_exception(own.buffer.failure);
     chunk& piece = own.buffer.piece;
-    if (piece.text.empty()) return;
-    own.plain = own.offload ? own.offload->parse(piece.text) : std::nullopt;
+    if (!own.has_lines()) return;
+    if (own.offload && !own.plain) own.plain = own.offload->parse(piece.text);
     piece.lines = own.plain ? own.plain->edges : count_line_ends(piece.text);
     if (!own.plain) parse_by_the_rules(own);
   }
@@ -162,8 +177,8 @@ class pipeline {
     chunk& piece = next.buffer.piece;
     piece.first_line = done_.last_line + 1;
     done_.last_line += piece.lines;
-    if (!piece.text.empty()) {
-      done_.end = next.buffer.offset + piece.text.size();
+    if (next.has_lines()) {
+      done_.end = next.buffer.extent.end;
       place_text(next);
     }
     if (options_.on_progress) {
@@ -174,13 +189,14 @@ class pipeline {
     if (!next.fault && !next.buffer.meets_long_line) ++due_;
   }
 
-  static void place_text(lane& next) {
+  void place_text(lane& next) const {
     if (next.plain) {
       if (const auto first_edge = next.parser->place_plain(*next.plain)) {
         next.first_edge = *first_edge;
         return;
       }
       next.plain.reset();
+      if (!next.has_lines()) source_.read_range(next.buffer);
       parse_by_the_rules(next);
     }
     next.parser->place(next.buffer.piece);
@@ -188,7 +204,7 @@ class pipeline {
 
   void consume(lane& own) const {
     const chunk& piece = own.buffer.piece;
-    if (!piece.text.empty()) {
+    if (own.has_lines()) {
       own.plain ? own.offload->deliver(own.first_edge) : own.parser->consume(piece);
     }
     if (own.fault) content_.fail(piece.line_of(own.fault->at), own.fault->cause);
@@ -220,6 +236,7 @@ class pipeline {
 
   input& content_;
   const read_options& options_;
+  bool fetches_;
   chunk_source source_;
   std::deque<lane> lanes_;
   std::optional<unpacking_thread> unpacker_;

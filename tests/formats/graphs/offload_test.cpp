@@ -1,16 +1,19 @@
 // Whatever an offload takes of a file, the edges, warnings and first fault are those of the rules.
 #include "formats/bytes/packing.hpp"
 #include "formats/matrices/fixture.hpp"
+#include "offload/squeezed_text.hpp"
 #include "read_graph.hpp"
 #include "support/backends.hpp"
 #include "support/files.hpp"
 #include "support/no_offload.hpp"
+#include "text/chunk.hpp"
 
 #include <fmt/format.h>
 
 #include <gmock/gmock.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 #include <mutex>
 #include <random>
@@ -21,8 +24,50 @@ namespace {
 
 using detail::graph_read_options;
 
+// Nothing if it cannot be squeezed.
+std::optional<std::string> squeezed_and_back(std::size_t size, const detail::text_reader& read,
+                                             char separator) {
+  std::vector<std::uint8_t> room(detail::squeezed_size(size) + detail::half_block);
+  std::uint8_t* const squeezed =
+      room.data() + -reinterpret_cast<std::uintptr_t>(room.data()) % detail::half_block;
+  if (!detail::squeeze(size, read, separator, squeezed)) return std::nullopt;
+  std::string text(size, '\0');
+  for (std::size_t i = 0; i < size; ++i)
+    text[i] = detail::alphabet_with(separator)[detail::squeezed_code(squeezed, i)];
+  return text;
+}
+
+// Fetches chunks as the device's offload does, and counts those that it takes.
+class fetching_lines final : public detail::line_offload {
+ public:
+  static inline std::atomic<int> fetched = 0;
+
+  fetching_lines(const detail::line_form& form, const detail::batch_consumer& consume)
+      : host_(detail::offload_to_host(consume).make(form)), separator_(form.separator) {}
+
+  std::optional<detail::edge_totals> parse(std::string_view text) override {
+    return host_->parse(text);
+  }
+  std::optional<detail::edge_totals> fetch(std::size_t bytes,
+                                           const detail::text_reader& read) override {
+    const auto text = squeezed_and_back(bytes, read, separator_);
+    if (!text) return std::nullopt;
+    padded_ = *text + std::string(detail::chunk_padding, '\0');
+    const auto totals = parse({padded_.data(), bytes});
+    fetched += totals ? 1 : 0;
+    return totals;
+  }
+  void deliver(std::int64_t first_edge) override { host_->deliver(first_edge); }
+
+ private:
+  std::unique_ptr<detail::line_offload> host_;
+  char separator_;
+  std::string padded_;
+};
+
 detail::offload_source offload_on(const cpu& /*host*/, const detail::batch_consumer& consume) {
-  return detail::offload_to_host(consume);
+  return {.make = [=](const auto& form) { return std::make_unique<fetching_lines>(form, consume); },
+          .fetches = true};
 }
 
 #if SKERRY_HAS_CUDA
@@ -112,6 +157,49 @@ TYPED_TEST(offload_test, takes_every_line_under_any_separator_line_end_and_furth
     EXPECT_EQ(this->expect_same_as_the_rules(text, this->in_chunks_of(3001)), 400);
     text.pop_back();
     EXPECT_EQ(this->expect_same_as_the_rules(gzipped(text)), 400);
+  }
+}
+
+std::optional<std::string> squeezed_and_back(std::string_view text, char separator) {
+  const auto read = [&](std::size_t at, std::span<char> into) {
+    EXPECT_EQ(text.copy(into.data(), into.size(), at), into.size());
+  };
+  return squeezed_and_back(text.size(), read, separator);
+}
+
+TEST(squeezed_text_test, keeps_each_character_of_the_alphabet_and_declines_every_other) {
+  if (!squeezed_and_back("1", ' ')) GTEST_SKIP() << "this processor does not squeeze text";
+  for (const char separator : {' ', '\t', ',', ';', '|', '-', '\xA7'}) {
+    const std::string alphabet = std::string("0123456789\r\n-.e") + separator;
+    for (int byte = 0; byte < 256; ++byte) {
+      for (const std::size_t at : {0, 31, 32, 63, 64, 99}) {
+        std::string text(100, '7');
+        text[at] = static_cast<char>(byte);
+        EXPECT_EQ(squeezed_and_back(text, separator), alphabet.find(text[at]) != std::string::npos
+                                                          ? std::optional(text)
+                                                          : std::nullopt);
+      }
+    }
+  }
+  const std::string pieces = random_lines(20'000, "{},{}\n");
+  EXPECT_TRUE(squeezed_and_back(pieces, ',') == pieces);
+  EXPECT_FALSE(squeezed_and_back(pieces + 'x', ','));
+}
+
+// Chunks start at every place in a line, between CR and LF too.
+TYPED_TEST(offload_test, fetches_whole_lines_wherever_a_chunk_starts) {
+  fetching_lines::fetched = 0;
+  for (const char* form : {"{} {}\n", "{}\t{}\r\n", "{},{},-1.5e-3\r"}) {
+    SCOPED_TRACE(form);
+    EXPECT_EQ(this->expect_same_as_the_rules(random_lines(120, form, 9), this->in_chunks_of(7)),
+              120);
+  }
+  // The end of each long line is near the limit of the search for it.
+  std::string text;
+  for (int digits = 495; digits < 525; ++digits) text += fmt::format("1,2,{:0{}}\r\n", 3, digits);
+  EXPECT_EQ(this->expect_same_as_the_rules(text, this->in_chunks_of(511)), 30);
+  if (std::same_as<TypeParam, cpu> && squeezed_and_back("1", ' ')) {
+    EXPECT_GT(fetching_lines::fetched, 200);
   }
 }
 

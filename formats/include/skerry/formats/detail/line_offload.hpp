@@ -12,6 +12,7 @@
 #include <memory>
 #include <memory_resource>
 #include <optional>
+#include <span>
 #include <string_view>
 
 namespace skerry::detail {
@@ -79,6 +80,9 @@ struct edge_totals {
   }
 };
 
+// Fills a buffer with a chunk's text, from so many bytes into it.
+using text_reader = std::function<void(std::size_t, std::span<char>)>;
+
 // One reading thread's.
 class line_offload {
  public:
@@ -88,6 +92,10 @@ class line_offload {
   virtual std::pmr::memory_resource* memory() { return std::pmr::get_default_resource(); }
   // Parses a chunk, with an edge on each line, or declines it.
   virtual std::optional<edge_totals> parse(std::string_view text) = 0;
+  // The same for a chunk that is still in its file. If it declines, it is offered the text.
+  virtual std::optional<edge_totals> fetch(std::size_t /*bytes*/, const text_reader& /*read*/) {
+    return std::nullopt;
+  }
   // Passes on the edges of the last chunk. It is called only once that is known to start outside
   // quotes. `first_edge` is the position of the first.
   virtual void deliver(std::int64_t first_edge) = 0;
@@ -99,6 +107,8 @@ struct offload_source {
   // How much text one should take at a time, and on how many threads at most. 0 leaves it open.
   std::size_t chunk_bytes = 0;
   int most_threads = 0;
+  // Whether `fetch` is worth a call.
+  bool fetches = false;
 };
 
 // Called from several threads at once, with batches in any order. What it throws ends the read
@@ -110,16 +120,20 @@ offload_source offload_to_host(batch_consumer consume);
 
 #if SKERRY_HAS_CUDA
 // It is given a batch, which stays valid for the work that it queues on the device's stream, and
-// the lines that the batch was made from.
+// the lines that the batch was made from, if it has text ids or they were asked for.
 using device_consumer = std::function<void(const device_id_batch&, std::string_view)>;
 
 // The reading threads' buffers. They take milliseconds to pin, so they pass from file to file.
 class lane_pool;
 std::shared_ptr<lane_pool> lanes_on(const gpu& device);
 
-// Parses on a device. Keeping the edges of a chunk `in_order` takes a second kernel.
+// What a consumer needs beside the edges. Their order within a chunk takes a second kernel, and the
+// lines take a copy of the text on the host.
+enum class device_needs : std::uint8_t { edges, order, order_and_lines };
+
+// Parses on a device.
 offload_source offload_to_device(std::shared_ptr<lane_pool> lanes, device_consumer consume,
-                                 bool in_order = false);
+                                 device_needs needs = device_needs::edges);
 #endif
 
 }  // namespace skerry::detail
