@@ -134,6 +134,16 @@ void describe_ids(row_span rows, const graph_read_options& options, dialect& for
       .type = common_type(form.table.id_type(first, content), form.table.id_type(second, content))};
 }
 
+// Each row is a new vertex and one neighbour, and nothing more.
+bool may_list_neighbours(row_span rows, const dialect& form) {
+  std::set<std::string_view> firsts;
+  return form.table.names.empty() && form.has_plain_lines() && form.table.head->is_partial() &&
+         std::ranges::all_of(rows, [&](const sample_row& row) {
+           return row.fields.size() == 2 && row.text.ends_with(row[1].text) &&
+                  firsts.insert(row[0].text).second;
+         });
+}
+
 void settle_scope(row_span rows, graph_file_set& files, dialect& form, const input& content) {
   const auto& scopes = form.ends.scopes;
   const name_list& names = form.table.names;
@@ -208,6 +218,7 @@ void record_as_first(const dialect& form, row_span rows, bool doubts_sides, grap
       !form.stated.bipartite && !doubts_sides) {
     const auto lent = std::make_shared<dialect>(form);
     lent->stated = {};
+    lent->may_list_neighbours = false;
     first->form = lent;
     first->extension = std::filesystem::path(content.content_name()).extension();
   }
@@ -251,6 +262,7 @@ void dialect::ask_for_sides(const input& content) const {
 std::vector<std::size_t> dialect::columns_in_use() const {
   std::vector<std::size_t> columns(ends.columns.begin(), ends.columns.end());
   for (const auto& parts : ends.scopes) columns.insert(columns.end(), parts.begin(), parts.end());
+  if (may_list_neighbours) columns.push_back(2);
   if (weight) columns.push_back(weight->column);
   // The next field shows whether a decimal comma has split the weight.
   if (weight && !table.typed) columns.push_back(weight->column + 1);
@@ -308,6 +320,7 @@ dialect infer_dialect(line_reader& lines, const graph_read_options& options) {
   }
   if (!is_proven) check_ends(table, rows, form.ends, weight_column, content);
   settle_scope(rows, files, form, content);
+  form.may_list_neighbours = !is_proven && may_list_neighbours(rows, form);
   const bool doubts_sides = has_two_kinds(form, options);
   if (doubts_sides) doubt_sides(rows, form, content);
   record_as_first(form, rows, doubts_sides, files, content);

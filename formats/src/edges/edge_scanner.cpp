@@ -90,7 +90,7 @@ class edge_scanner final : public id_scanner {
     std::uint64_t* const first = edges_.values.data() + edges_.count;
     std::uint64_t* last = first;
     const char* const next = read_plain_run(
-        at, form_.table.separator, !form_.has_fixed_width || scan_.table.trusts_rows, last);
+        at, form_.table.separator, !form_.counts_fields() || scan_.table.trusts_rows, last);
     const auto& allowed = scan_.options.allowed_ids;
     if (allowed &&
         !std::all_of(first, last, [&](std::uint64_t id) { return is_within(id, *allowed); })) {
@@ -111,6 +111,12 @@ class edge_scanner final : public id_scanner {
       split_at_blanks();
     }
     if (form_.has_fixed_width) refuse_extra_fields();
+    if (form_.may_list_neighbours && row().width > 2 && is_digits(row()[2].text)) {
+      refuse(
+          fmt::format("{} is longer than the first rows; pass --format adjlist for lists of "
+                      "neighbours, or --columns 1,2 if the rest is to be ignored",
+                      quote(text())));
+    }
     const field& first = row()[form_.ends.columns[0]];
     const field& second = row()[form_.ends.columns[1]];
     if (!holds_id(first, 0) || !holds_id(second, 1)) return skip_row();

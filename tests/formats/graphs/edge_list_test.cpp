@@ -167,6 +167,19 @@ TEST(edge_list, asks_when_the_rows_speak_against_the_first_two_columns) {
   });
 }
 
+TEST(edge_list, asks_about_lists_of_neighbours_that_start_with_many_leaves) {
+  std::string leaves;
+  for (int i = 1; i <= 3000; ++i)
+    leaves += std::to_string(7 * i) + " " + std::to_string(i % 5) + "\n";
+  expect_refused({{leaves + "0 1 2 3\n", 3001, "--format adjlist"}});
+  detail::graph_read_options vouched;
+  vouched.columns = {"1", "2"};
+  EXPECT_EQ(read_text(leaves + "0 1 2 3\n", vouched).summary.edges, 3001);
+  // These are weights.
+  EXPECT_EQ(read_text(leaves + "0 1 0.5\n").summary.edges, 3001);
+  EXPECT_EQ(read_text("7 9\n" + leaves + "0 1 2\n").summary.edges, 3002);
+}
+
 TEST(edge_list, offers_the_pair_of_columns_that_is_most_like_two_ends) {
   std::string keyed = "order_id,buyer,seller\n";
   std::string shuffled;
