@@ -59,7 +59,7 @@ class device_lane {
                                       const line_form& form, bool in_order) {
     const device_scope scope(device_);
     const std::size_t size = squeezed_size(bytes);
-    if (squeezed_on_host_.size() < size) {
+    if (squeezed_.size() < size) {
       squeezed_on_host_.resize(with_slack(std::max(size, squeezed_size(chunk_bytes))));
       squeezed_ = {device_, squeezed_on_host_.size()};
       await_allocations();
@@ -126,11 +126,13 @@ class device_lane {
   void make_room(std::size_t bytes, bool weighted) {
     if (bytes + 2 * chunk_padding <= text_.size() && (!weighted || !weights_.empty())) return;
     const std::size_t room = with_slack(bytes);
-    text_ = {device_, room + 2 * chunk_padding};
+    // It stays empty if memory runs out, as the lane may still pass to another file.
+    text_ = {};
     edges_ = {device_, most_plain_lines(room)};
     kinds_ = {device_, edges_.size()};
     counts_ = {device_, room / bytes_per_count + 2};
     weights_ = {device_, weighted ? edges_.size() : 0};
+    text_ = {device_, room + 2 * chunk_padding};
     await_allocations();
   }
 
