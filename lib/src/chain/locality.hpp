@@ -54,6 +54,9 @@ class ordered_rows {
 // position reads on average: near 0 where rows share much of x, and 1 where they share none. Waits.
 double distinct_reads(const this_backend& on, row_sequence rows, std::int64_t window, int run);
 
+// Rows are worth grouping where a stretch reads more distinct columns than this for each position.
+inline constexpr double most_columns_in_good_order = 0.4;
+
 struct row_regions {
   // The rows, region by region.
   local_array<index_t> order;

@@ -86,7 +86,6 @@ local_array<row_piece> sorted_by_length(const this_backend& on,
 // Empty where the matrix's own order is good, or none better is found.
 local_array<index_t> better_order(const this_backend& on, row_pattern matrix) {
   constexpr std::int64_t window = 1 << 13;
-  constexpr double most_columns_in_good_order = 0.4;
   if (matrix.entries < 4 * window || matrix.entries > most_copied_entries) return {};
   const ordered_rows given(on, matrix);
   const double columns = distinct_reads(on, given.borrow(), window, 1);

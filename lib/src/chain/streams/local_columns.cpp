@@ -192,8 +192,7 @@ local_stream stream_in_blocks(const this_backend& on, row_sequence rows,
       std::move(stream.sources),
       {}};
   const std::uint32_t* block_of_step = sets.block_of_step.data();
-  const std::uint32_t* taken = sets.taken.data();
-  const std::int64_t* taken_before = sets.taken_before.data();
+  const mark_ranks taken{sets.taken.data(), sets.taken_before.data()};
   const local_code* code_of_slot = sorted.codes.data();
   const local_code* slot_of_entry = sets.slot_of_entry.data();
   const wide_code* wide = stream.codes.data();
@@ -202,9 +201,7 @@ local_stream stream_in_blocks(const this_backend& on, row_sequence rows,
     std::uint32_t code = wide[i] >= ends_row<wide_code> ? ends_row<local_code> : 0;
     if ((wide[i] & ~ends_row<wide_code>) != 0) {
       const std::int64_t first_step = first_steps[block_of_step[i / entries_per_step]];
-      const std::int64_t word = first_step * set_words_per_step + slot_of_entry[i] / word_bits;
-      const std::uint32_t earlier = taken[word] & ((1U << slot_of_entry[i] % word_bits) - 1);
-      code |= code_of_slot[taken_before[word] + count_bits(earlier)];
+      code |= code_of_slot[taken.of(first_step * set_slots_per_step + slot_of_entry[i])];
     }
     codes[stream_place(i, sizeof(local_code))] = static_cast<local_code>(code);
   });

@@ -13,12 +13,14 @@ constexpr bool on_host = std::same_as<this_backend, cpu>;
 // the blocks of a CSR kernel are scattered over the multiprocessors, and a stream's shares are not.
 constexpr std::int64_t csr_window = on_host ? 1 << 16 : 1 << 12;
 constexpr std::int64_t stream_window = on_host ? 1 << 16 : 1 << 15;
-// Rows are worth grouping where a block uses more columns than this for each entry.
-constexpr double most_columns_in_good_order = 0.4;
 // A column that is fetched in advance must be read many times.
 constexpr int least_uses_of_a_hot_column = 128;
 
 std::string percent(double part) { return std::to_string(std::lround(100 * part)) + "%"; }
+
+std::int64_t table_size_of(const std::optional<item_kinds>& dictionary) {
+  return dictionary ? table_size_for(std::ssize(dictionary->examples)) : 0;
+}
 
 template <scalar T>
 class stream_offers {
@@ -77,9 +79,7 @@ class stream_offers {
   [[nodiscard]] std::int64_t times_entries(double each) const {
     return std::llround(each * entries());
   }
-  [[nodiscard]] std::int64_t table_size() const {
-    return *dictionary_ ? table_size_for(std::ssize((*dictionary_)->examples)) : 0;
-  }
+  [[nodiscard]] std::int64_t table_size() const { return table_size_of(*dictionary_); }
   [[nodiscard]] double far_reads(const ordered_rows& rows, std::int64_t window) const {
     return distinct_reads(on_, rows.borrow(), window, line_bytes / sizeof(T));
   }
@@ -163,8 +163,7 @@ offer<T, B> offer_stream(const B& on, sparse_rows<T> matrix, chain_layout wanted
   if (matrix.entries == 0) return {};
   const auto dictionary = std::make_shared<const std::optional<item_kinds>>(
       find_dictionary(on, matrix.values, matrix.entries, hot_items<T>(on) / 2));
-  const int value_bytes = bytes_per_value(
-      *dictionary ? table_size_for(std::ssize((*dictionary)->examples)) : 0, sizeof(T));
+  const int value_bytes = bytes_per_value(table_size_of(*dictionary), sizeof(T));
   if (matrix.entries * (value_bytes + std::int64_t{sizeof(local_code)}) >= bytes_to_beat) return {};
 
   const stream_offers<T> offers(on, matrix, dictionary);
