@@ -218,7 +218,6 @@ void record_as_first(const dialect& form, row_span rows, bool doubts_sides, grap
       !form.stated.bipartite && !doubts_sides) {
     const auto lent = std::make_shared<dialect>(form);
     lent->stated = {};
-    lent->may_list_neighbours = false;
     first->form = lent;
     first->extension = std::filesystem::path(content.content_name()).extension();
   }
@@ -262,7 +261,7 @@ void dialect::ask_for_sides(const input& content) const {
 std::vector<std::size_t> dialect::columns_in_use() const {
   std::vector<std::size_t> columns(ends.columns.begin(), ends.columns.end());
   for (const auto& parts : ends.scopes) columns.insert(columns.end(), parts.begin(), parts.end());
-  if (may_list_neighbours) columns.push_back(2);
+  if (may_list_neighbours) columns.insert(columns.end(), {2, 3});
   if (weight) columns.push_back(weight->column);
   // The next field shows whether a decimal comma has split the weight.
   if (weight && !table.typed) columns.push_back(weight->column + 1);
@@ -320,7 +319,7 @@ dialect infer_dialect(line_reader& lines, const graph_read_options& options) {
   }
   if (!is_proven) check_ends(table, rows, form.ends, weight_column, content);
   settle_scope(rows, files, form, content);
-  form.may_list_neighbours = !is_proven && may_list_neighbours(rows, form);
+  form.may_list_neighbours = !options.columns && may_list_neighbours(rows, form);
   const bool doubts_sides = has_two_kinds(form, options);
   if (doubts_sides) doubt_sides(rows, form, content);
   record_as_first(form, rows, doubts_sides, files, content);

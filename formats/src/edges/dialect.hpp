@@ -40,14 +40,14 @@ struct dialect {
   bool rarely_text = false;
   // Whether a row with more fields than the table has is a fault.
   bool has_fixed_width = false;
-  // Whether the sample could be the start of an adjacency list, which a later row would show.
+  // Whether the sample could be the start of an adjacency list. A later row of four
+  // numbers would show that, where three may be an edge and its weight.
   bool may_list_neighbours = false;
   // Whether the columns name two kinds of thing, whose numbers the sample has not shown to overlap.
   bool may_overlap = false;
   stated_counts stated;
 
   [[nodiscard]] bool has_scopes() const { return rules.scoped || places[0].sole_scope; }
-  [[nodiscard]] bool counts_fields() const { return has_fixed_width || may_list_neighbours; }
   // Those of the ids and the weight.
   [[nodiscard]] std::vector<std::size_t> columns_in_use() const;
   // Whether a line with two plain numbers in the columns of the ids can be read without the rules.

@@ -52,7 +52,8 @@ plain_route route_for(const dialect& form, const graph_read_options& options,
     line.weight = weight->column;
     line.most_fields = weight->most_fields;
   }
-  if (form.counts_fields() && !options.columns &&
+  if (form.may_list_neighbours) line.most_fields = 3;
+  if (form.has_fixed_width && !options.columns &&
       (line.most_fields == 0 || line.most_fields > form.table.width))
     line.most_fields = form.table.width;
   if (allowed) {

@@ -89,8 +89,9 @@ class edge_scanner final : public id_scanner {
   const char* take_plain_rows(const char* at) override {
     std::uint64_t* const first = edges_.values.data() + edges_.count;
     std::uint64_t* last = first;
-    const char* const next = read_plain_run(
-        at, form_.table.separator, !form_.counts_fields() || scan_.table.trusts_rows, last);
+    const bool allows_more =
+        scan_.table.trusts_rows || !(form_.has_fixed_width || form_.may_list_neighbours);
+    const char* const next = read_plain_run(at, form_.table.separator, allows_more, last);
     const auto& allowed = scan_.options.allowed_ids;
     if (allowed &&
         !std::all_of(first, last, [&](std::uint64_t id) { return is_within(id, *allowed); })) {
@@ -111,7 +112,8 @@ class edge_scanner final : public id_scanner {
       split_at_blanks();
     }
     if (form_.has_fixed_width) refuse_extra_fields();
-    if (form_.may_list_neighbours && row().width > 2 && is_digits(row()[2].text)) {
+    if (form_.may_list_neighbours && row().width > 3 && is_digits(row()[2].text) &&
+        is_digits(row()[3].text)) {
       refuse(
           fmt::format("{} is longer than the first rows; pass --format adjlist for lists of "
                       "neighbours, or --columns 1,2 if the rest is to be ignored",

@@ -175,9 +175,9 @@ TEST(edge_list, asks_about_lists_of_neighbours_that_start_with_many_leaves) {
   detail::graph_read_options vouched;
   vouched.columns = {"1", "2"};
   EXPECT_EQ(read_text(leaves + "0 1 2 3\n", vouched).summary.edges, 3001);
-  // These are weights.
-  EXPECT_EQ(read_text(leaves + "0 1 0.5\n").summary.edges, 3001);
-  EXPECT_EQ(read_text("7 9\n" + leaves + "0 1 2\n").summary.edges, 3002);
+  // These are weights and times.
+  EXPECT_EQ(read_text(leaves + "0 1 2\n0 2 0.5 9\n").summary.edges, 3002);
+  EXPECT_EQ(read_text("7 9\n" + leaves + "0 1 2 3\n").summary.edges, 3002);
 }
 
 TEST(edge_list, offers_the_pair_of_columns_that_is_most_like_two_ends) {

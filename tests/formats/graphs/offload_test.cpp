@@ -429,6 +429,15 @@ TYPED_TEST(offload_test, agrees_with_the_rules_on_odd_cells_among_text_ids) {
   EXPECT_GT(taken, 100'000);
 }
 
+TYPED_TEST(offload_test, leaves_a_late_list_of_neighbours_to_the_rules) {
+  std::string leaves;
+  for (int line = 1; line <= 3000; ++line) leaves += fmt::format("{} 1\n", 7 * line);
+  const auto options = this->in_chunks_of(1000);
+  EXPECT_EQ(this->expect_same_as_the_rules(leaves + "1 2 3\n", options), 3001);
+  EXPECT_THAT(this->expect_same_as_the_rules(leaves + "1 2 3 4\n", options),
+              testing::AllOf(testing::Gt(2500), testing::Le(3000)));
+}
+
 TYPED_TEST(offload_test, refuses_a_row_that_gains_an_index_below_two_names) {
   const std::string text = "source,target\n" + random_lines(1100, "{},{}\n") + "0,5,7\n";
   EXPECT_GT(this->expect_same_as_the_rules(text, this->in_chunks_of(1000)), 1000);
