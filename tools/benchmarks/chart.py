@@ -32,7 +32,7 @@ JOBS = (
     Job(
         *("Components on an H100", "power law, 268M edges", "plain union-find", "ms"),
         row=("rmat:24",),
-        columns=("H100: from the edges", "H100: plain union-find"),
+        columns=("From the edges", "Plain union-find"),
     ),
     Job(
         *("Contact products on an H100", "a million bodies", "cuSPARSE's best", "µs"),
