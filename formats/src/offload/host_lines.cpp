@@ -11,28 +11,13 @@ class host_lines final : public line_offload {
   host_lines(const line_form& form, batch_consumer consume)
       : form_(form), consume_(std::move(consume)) {}
 
-  [[gnu::flatten]] std::optional<edge_totals> parse(std::string_view text) override {
+  std::optional<edge_totals> parse(std::string_view text) override {
     ids_.clear();
     kinds_.clear();
     weights_.clear();
     text_ = text;
     if (form_.texts) return parse_texts(*form_.texts);
-    edge_totals totals;
-    unsigned signs = 0;
-    for (const char* at = text.data(); at != text.data() + text.size();) {
-      std::array<std::uint64_t, 2> ids{};
-      at = form_.weight ? read_formed_line(at, form_, ids.data(), &weights_.emplace_back(), signs)
-                        : read_formed_line(at, form_, ids.data(), nullptr, signs);
-      if (at == nullptr) return std::nullopt;
-      add_edge_to(totals, ids.data());
-      ids_.push_back(ids[0]);
-      ids_.push_back(ids[1]);
-    }
-    if (signs == has_both) return std::nullopt;
-    if (signs == has_negative) {
-      for (const std::uint64_t id : ids_) kinds_.push_back(kind_of_signed(id));
-    }
-    return totals;
+    return form_.weight ? parse_numbers<true>() : parse_numbers<false>();
   }
 
   void deliver(std::int64_t first_edge) override {
@@ -45,7 +30,31 @@ class host_lines final : public line_offload {
   }
 
  private:
-  std::optional<edge_totals> parse_texts(const text_form& texts) {
+  // Each loop is a function of its own, so that its state stays in registers.
+  template <bool Weighted>
+  [[gnu::flatten, gnu::noinline]] std::optional<edge_totals> parse_numbers() {
+    // A copy, which the stores of ids cannot alias.
+    const line_form form = form_;
+    edge_totals totals;
+    unsigned signs = 0;
+    for (const char *at = text_.data(), *end = at + text_.size(); at != end;) {
+      std::array<std::uint64_t, 2> ids{};
+      double weight = 0;
+      at = read_formed_line(at, form, ids.data(), Weighted ? &weight : nullptr, signs);
+      if (at == nullptr) return std::nullopt;
+      add_edge_to(totals, ids.data());
+      ids_.push_back(ids[0]);
+      ids_.push_back(ids[1]);
+      if constexpr (Weighted) weights_.push_back(weight);
+    }
+    if (signs == has_both) return std::nullopt;
+    if (signs == has_negative) {
+      for (const std::uint64_t id : ids_) kinds_.push_back(kind_of_signed(id));
+    }
+    return totals;
+  }
+
+  [[gnu::flatten, gnu::noinline]] std::optional<edge_totals> parse_texts(const text_form& texts) {
     for (const char* at = text_.data(); at != text_.data() + text_.size();) {
       std::array<std::uint64_t, 2> ids{};
       std::array<id_kind, 2> kinds{};
