@@ -108,31 +108,36 @@ class shared_merge_tree {
     links_.with_room_for(piece.graph.vertices, [&](tree_link* links) {
       const view<const edge, cpu> edges = piece.graph.edges;
       const merge_tree<> tree{links};
-      const int top = levels_.top();
-      const auto level_of = [&](std::size_t i) {
-        return piece.weights.empty()
-                   ? top
-                   : level_of_weight(piece.weights[i], levels_.rising().data(), top);
-      };
       // The branches of a walk cannot be predicted, and most ends of a dense graph meet within a
-      // few steps. So those edges are dropped first, with no branch.
-      std::array<std::size_t, 256> apart{};
+      // few steps. So a run of edges takes those steps together, and sheds those that meet.
+      struct walk {
+        edge ends;
+        int level;
+        int index;
+      };
+      constexpr int steps = 3;
+      std::array<walk, 256> apart{};
       for (std::size_t first = 0; first < edges.size(); first += apart.size()) {
         std::size_t count = 0;
         for (std::size_t i = first; i < std::min(edges.size(), first + apart.size()); ++i) {
-          if (i + lookahead < edges.size()) {
-            __builtin_prefetch(links + edges[i + lookahead].source);
-            __builtin_prefetch(links + edges[i + lookahead].target);
-          }
-          const int level = level_of(i);
-          const auto up = [&](vertex_t end) { return tree.parent(end, std::max(level, 1)); };
-          apart[count] = i;
-          count +=
-              static_cast<std::size_t>(level > 0) &
-              static_cast<std::size_t>(up(up(up(edges[i].source))) != up(up(up(edges[i].target))));
+          __builtin_prefetch(links + edges[i].source);
+          __builtin_prefetch(links + edges[i].target);
+          apart[count] = {edges[i],
+                          piece.weights.empty() ? levels_.top() : level_of(piece.weights[i]),
+                          static_cast<int>(i - first)};
+          count += apart[count].level > 0 ? 1 : 0;
         }
-        for (const std::size_t i : std::span(apart).first(count))
-          tree.join(edges[i].source, edges[i].target, level_of(i));
+        for (int step = 0; step < steps; ++step) {
+          for (walk each : std::span(apart).first(std::exchange(count, 0))) {
+            each.ends = {tree.parent(each.ends.source, each.level),
+                         tree.parent(each.ends.target, each.level)};
+            apart[count] = each;
+            count += each.ends.source != each.ends.target ? 1 : 0;
+          }
+        }
+        // From the ends themselves, so that their paths are shortened.
+        for (const walk& each : std::span(apart).first(count))
+          tree.join(edges[first + each.index].source, edges[first + each.index].target, each.level);
       }
     });
   }
@@ -155,6 +160,15 @@ class shared_merge_tree {
 
  private:
   static tree_link no_link(vertex_t /*vertex*/) { return 0; }
+
+  // Among a few thresholds, counting is faster than a search with its branches.
+  [[nodiscard]] int level_of(double weight) const {
+    constexpr int few = 16;
+    if (levels_.top() > few) return level_of_weight(weight, levels_.rising().data(), levels_.top());
+    int level = 0;
+    for (const double threshold : levels_.rising()) level += weight >= threshold ? 1 : 0;
+    return level;
+  }
 
   cpu host_;
   const threshold_levels& levels_;
