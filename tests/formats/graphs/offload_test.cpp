@@ -1,19 +1,18 @@
 // Whatever an offload takes of a file, the edges, warnings and first fault are those of the rules.
+#include "fetching_lines.hpp"
 #include "formats/bytes/packing.hpp"
 #include "formats/matrices/fixture.hpp"
-#include "offload/squeezed_text.hpp"
+#include "random_lines.hpp"
 #include "read_graph.hpp"
 #include "support/backends.hpp"
 #include "support/files.hpp"
 #include "support/no_offload.hpp"
-#include "text/chunk.hpp"
 
 #include <fmt/format.h>
 
 #include <gmock/gmock.h>
 
 #include <algorithm>
-#include <atomic>
 #include <cmath>
 #include <mutex>
 #include <random>
@@ -23,47 +22,6 @@ namespace skerry::test {
 namespace {
 
 using detail::graph_read_options;
-
-// Nothing if it cannot be squeezed.
-std::optional<std::string> squeezed_and_back(std::size_t size, const detail::text_reader& read,
-                                             char separator) {
-  std::vector<std::uint8_t> room(detail::squeezed_size(size) + detail::half_block);
-  std::uint8_t* const squeezed =
-      room.data() + -reinterpret_cast<std::uintptr_t>(room.data()) % detail::half_block;
-  if (!detail::squeeze(size, read, separator, squeezed)) return std::nullopt;
-  std::string text(size, '\0');
-  for (std::size_t i = 0; i < size; ++i)
-    text[i] = detail::alphabet_with(separator)[detail::squeezed_code(squeezed, i)];
-  return text;
-}
-
-// Fetches chunks as the device's offload does, and counts those that it takes.
-class fetching_lines final : public detail::line_offload {
- public:
-  static inline std::atomic<int> fetched = 0;
-
-  fetching_lines(const detail::line_form& form, const detail::batch_consumer& consume)
-      : host_(detail::offload_to_host(consume).make(form)), separator_(form.separator) {}
-
-  std::optional<detail::edge_totals> parse(std::string_view text) override {
-    return host_->parse(text);
-  }
-  std::optional<detail::edge_totals> fetch(std::size_t bytes,
-                                           const detail::text_reader& read) override {
-    const auto text = squeezed_and_back(bytes, read, separator_);
-    if (!text) return std::nullopt;
-    padded_ = *text + std::string(detail::chunk_padding, '\0');
-    const auto totals = parse({padded_.data(), bytes});
-    fetched += totals ? 1 : 0;
-    return totals;
-  }
-  void deliver(std::int64_t first_edge) override { host_->deliver(first_edge); }
-
- private:
-  std::unique_ptr<detail::line_offload> host_;
-  char separator_;
-  std::string padded_;
-};
 
 detail::offload_source offload_on(const cpu& /*host*/, const detail::batch_consumer& consume) {
   return {.make = [=](const auto& form) { return std::make_unique<fetching_lines>(form, consume); },
@@ -134,17 +92,6 @@ class offload_test : public backend_test<B> {
 };
 TYPED_TEST_SUITE(offload_test, backends, backend_names);
 
-// `form` takes two ids, of 1 to `most_bits` bits.
-std::string random_lines(int count, std::string_view form, int most_bits = 64) {
-  std::mt19937_64 random(count);
-  const auto id = [&] {
-    return std::max<std::uint64_t>(1, random() >> (63 - random() % most_bits));
-  };
-  std::string text;
-  for (int line = 0; line < count; ++line) text += fmt::format(fmt::runtime(form), id(), id());
-  return text;
-}
-
 std::string around(std::string_view middle, std::string_view sides) {
   return fmt::format("{0}{1}{0}", sides, middle);
 }
@@ -158,32 +105,6 @@ TYPED_TEST(offload_test, takes_every_line_under_any_separator_line_end_and_furth
     text.pop_back();
     EXPECT_EQ(this->expect_same_as_the_rules(gzipped(text)), 400);
   }
-}
-
-std::optional<std::string> squeezed_and_back(std::string_view text, char separator) {
-  const auto read = [&](std::size_t at, std::span<char> into) {
-    EXPECT_EQ(text.copy(into.data(), into.size(), at), into.size());
-  };
-  return squeezed_and_back(text.size(), read, separator);
-}
-
-TEST(squeezed_text_test, keeps_each_character_of_the_alphabet_and_declines_every_other) {
-  if (!squeezed_and_back("1", ' ')) GTEST_SKIP() << "this processor does not squeeze text";
-  for (const char separator : {' ', '\t', ',', ';', '|', '-', '\xA7'}) {
-    const std::string alphabet = std::string("0123456789\r\n-.e") + separator;
-    for (int byte = 0; byte < 256; ++byte) {
-      for (const std::size_t at : {0, 31, 32, 63, 64, 99}) {
-        std::string text(100, '7');
-        text[at] = static_cast<char>(byte);
-        EXPECT_EQ(squeezed_and_back(text, separator), alphabet.find(text[at]) != std::string::npos
-                                                          ? std::optional(text)
-                                                          : std::nullopt);
-      }
-    }
-  }
-  const std::string pieces = random_lines(20'000, "{},{}\n");
-  EXPECT_TRUE(squeezed_and_back(pieces, ',') == pieces);
-  EXPECT_FALSE(squeezed_and_back(pieces + 'x', ','));
 }
 
 // Chunks start at every place in a line, between CR and LF too.
