@@ -84,7 +84,7 @@ bool chunk_source::take(chunk_buffer& buffer, const chunk_fetcher& fetch) {
   buffer.index = next_index_++;
   try {
     if (start_) {
-      ended_ = range_.start + (next_index_ - first_index_) * chunk_bytes_ >= range_.end;
+      ended_ = range_of(buffer).end == range_.end;
       lock.unlock();
       if (!fetch || !offer_range(buffer, fetch)) read_range(buffer);
     } else {
