@@ -1,11 +1,10 @@
 #include "bytes/decoders.hpp"
+#include "bytes/libarchive.hpp"
 #include "bytes/signatures.hpp"
 #include "strings/tokens.hpp"
 
 #include <skerry/error.hpp>
 
-#include <archive.h>
-#include <archive_entry.h>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -44,29 +43,32 @@ class libarchive_source : public byte_source {
  public:
   libarchive_source(byte_stream packed, std::string file, std::string kind)
       : packed_(std::move(packed)), file_(std::move(file)), kind_(std::move(kind)) {
+    require_libarchive(file_);
+    archive_ = {SKERRY_LOADED(archive_read_new)(), SKERRY_LOADED(archive_read_free)};
     if (!archive_) throw std::bad_alloc();
     enable_kind();
-    check(archive_read_open(archive_.get(), this, nullptr, supply, nullptr));
+    check(SKERRY_LOADED(archive_read_open)(archive_.get(), this, nullptr, supply, nullptr));
   }
 
   // Moves to the next regular file, and returns its path.
   std::optional<std::string> next_member() {
     const utf8_locale for_names;
     for (archive_entry* entry = nullptr;;) {
-      const int status = archive_read_next_header(archive_.get(), &entry);
+      const int status = SKERRY_LOADED(archive_read_next_header)(archive_.get(), &entry);
       if (status == ARCHIVE_EOF) return std::nullopt;
       // A warning here is about a name that the locale cannot spell.
       if (status != ARCHIVE_WARN) check(status);
-      const char* path = archive_entry_pathname(entry);
-      is_encrypted_ = archive_entry_is_encrypted(entry) != 0;
-      if (archive_entry_filetype(entry) == AE_IFREG) return path ? path : "?";
+      const char* path = SKERRY_LOADED(archive_entry_pathname)(entry);
+      is_encrypted_ = SKERRY_LOADED(archive_entry_is_encrypted)(entry) != 0;
+      if (SKERRY_LOADED(archive_entry_filetype)(entry) == AE_IFREG) return path ? path : "?";
     }
   }
 
   std::size_t read_some(std::span<char> into) override {
     if (is_encrypted_)
       fail("the " + kind_ + " archive is encrypted; unpack it first, with its password");
-    const la_ssize_t count = archive_read_data(archive_.get(), into.data(), into.size());
+    const la_ssize_t count =
+        SKERRY_LOADED(archive_read_data)(archive_.get(), into.data(), into.size());
     check(count);
     if (count == 0 && kind_ == "bzip2") check_nothing_is_left();
     return count;
@@ -79,19 +81,22 @@ class libarchive_source : public byte_source {
  private:
   // libarchive ends quietly at anything that is not the whole start of another bzip2 stream.
   void check_nothing_is_left() {
-    if (archive_filter_bytes(archive_.get(), -1) == supplied_ && packed_.peek(1).empty()) return;
+    if (SKERRY_LOADED(archive_filter_bytes)(archive_.get(), -1) == supplied_ &&
+        packed_.peek(1).empty())
+      return;
     fail("the bzip2 data is cut short or corrupt: other bytes follow its last whole stream");
   }
 
   void enable_kind() {
     archive* const reader = archive_.get();
-    if (kind_ == "tar") return check(archive_read_support_format_tar(reader));
-    if (kind_ == "zip") return check(archive_read_support_format_zip_streamable(reader));
-    const int status = kind_ == "xz" ? archive_read_support_filter_xz(reader)
-                                     : archive_read_support_filter_bzip2(reader);
+    if (kind_ == "tar") return check(SKERRY_LOADED(archive_read_support_format_tar)(reader));
+    if (kind_ == "zip")
+      return check(SKERRY_LOADED(archive_read_support_format_zip_streamable)(reader));
+    const int status = kind_ == "xz" ? SKERRY_LOADED(archive_read_support_filter_xz)(reader)
+                                     : SKERRY_LOADED(archive_read_support_filter_bzip2)(reader);
     if (status != ARCHIVE_OK) fail("this libarchive cannot read " + kind_ + "; unpack the file");
-    archive_read_support_format_raw(reader);
-    archive_read_support_format_empty(reader);
+    SKERRY_LOADED(archive_read_support_format_raw)(reader);
+    SKERRY_LOADED(archive_read_support_format_empty)(reader);
   }
 
   // No exception may cross libarchive's frames, so one from below is held for `check`.
@@ -112,7 +117,7 @@ class libarchive_source : public byte_source {
   void check(la_ssize_t status) const {
     if (failure_below_) std::rethrow_exception(failure_below_);
     if (status >= 0) return;
-    const char* reason = archive_error_string(archive_.get());
+    const char* reason = SKERRY_LOADED(archive_error_string)(archive_.get());
     if (reason != nullptr && std::string_view(reason).starts_with("Unsupported ZIP compression")) {
       fail(fmt::format(
           "the zip archive is packed by {}, which Skerry does not read; unpack it first",
@@ -129,7 +134,7 @@ class libarchive_source : public byte_source {
   // Of the member at hand.
   bool is_encrypted_ = false;
   std::exception_ptr failure_below_;
-  std::unique_ptr<archive, int (*)(archive*)> archive_{archive_read_new(), archive_read_free};
+  std::unique_ptr<archive, int (*)(archive*)> archive_{nullptr, nullptr};
 };
 
 enum class member_role : std::uint8_t { companion, data, main };
