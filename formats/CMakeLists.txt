@@ -1,5 +1,4 @@
-# Each folder of src/ is a layer, with a target of its own. The headers in its folder are found
-# only by the layers that link it, so a lower layer that includes one fails to build.
+# Each folder of src/ is a layer.
 
 # Takes the layers BELOW, other libraries to LINK, and the source lists of skerry_sources.
 function(skerry_formats_layer name)
@@ -7,17 +6,12 @@ function(skerry_formats_layer name)
   list(TRANSFORM arg_BELOW PREPEND skerry_)
   list(TRANSFORM arg_SOURCES PREPEND src/${name}/)
   list(TRANSFORM arg_GPU PREPEND src/${name}/)
-  skerry_library(
-    ${name}
+  skerry_layer(
+    ${name} src/${name}
     SOURCES ${arg_SOURCES}
     GPU ${arg_GPU}
-    PUBLIC ${arg_BELOW} ${arg_LINK}
-    PRIVATE skerry_internals)
-  set(own_folder ${CMAKE_CURRENT_BINARY_DIR}/layers/${name})
-  file(MAKE_DIRECTORY ${own_folder})
-  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/src/${name} ${own_folder}/${name} SYMBOLIC)
-  target_include_directories(skerry_${name} PUBLIC include ${own_folder})
-  set_property(GLOBAL APPEND PROPERTY skerry_formats_layers skerry_${name})
+    PUBLIC ${arg_BELOW} ${arg_LINK})
+  target_include_directories(skerry_${name} PUBLIC include)
 endfunction()
 
 skerry_formats_layer(
@@ -27,7 +21,7 @@ skerry_formats_layer(
 skerry_formats_layer(
   bytes
   BELOW strings
-  LINK skerry_backend Threads::Threads ZLIB::ZLIB
+  LINK skerry_backend ZLIB::ZLIB
   SOURCES byte_stream.cpp folders.cpp gzip.cpp input.cpp input_file.cpp signatures.cpp stored_bytes.cpp)
 skerry_formats_layer(
   text
@@ -46,7 +40,7 @@ skerry_formats_layer(
 skerry_formats_layer(
   columnar
   BELOW strings
-  LINK skerry_backend ${CMAKE_DL_LIBS}
+  LINK skerry_backend
   SOURCES column.cpp column_builder.cpp module.cpp spelling.cpp stream_source.cpp)
 skerry_formats_layer(
   tables
@@ -66,12 +60,12 @@ skerry_formats_layer(
 skerry_formats_layer(
   offload
   BELOW text
+  LINK skerry_streaming
   SOURCES host_lines.cpp squeezed_text.cpp
   GPU device_lines.cpp device_rows.cu parse_lines.cu)
 skerry_formats_layer(
   edges
   BELOW tables matrices offload
-  LINK skerry_streaming
   SOURCES column_names.cpp data_file.cpp declared.cpp dialect.cpp dimacs.cpp doubts.cpp edge_list.cpp
           edge_scanner.cpp ends.cpp graph_format.cpp later_files.cpp market_graph.cpp metis.cpp neighbour_lists.cpp
           npy_graph.cpp npz_graph.cpp other_ends.cpp plain_run.cpp read_edges.cpp stated_counts.cpp weights.cpp write_edges.cpp)

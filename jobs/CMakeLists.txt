@@ -3,10 +3,9 @@ set(sources
     held_graph.cpp input.cpp input_files.cpp job.cpp largest.cpp links.cpp local_sink.cpp many_files.cpp outputs.cpp
     parameters.cpp probe.cpp record_links.cpp request.cpp)
 list(TRANSFORM sources PREPEND src/)
-skerry_library(
-  jobs
+skerry_layer(
+  jobs src
   SOURCES ${sources}
   GPU src/device_forest.cpp src/device_sink.cpp src/device_steps.cu
-  PUBLIC skerry_copy skerry_components skerry_graph
-  PRIVATE skerry_internals)
+  PUBLIC skerry_copy)
 target_include_directories(skerry_jobs PUBLIC include)

@@ -6,13 +6,16 @@ target_include_directories(
                            $<BUILD_INTERFACE:${CMAKE_CURRENT_BINARY_DIR}/include>)
 target_compile_features(skerry_headers INTERFACE cxx_std_20)
 
-# What the library's own sources, and tests of its internals, compile with.
+add_library(skerry_runtime INTERFACE)
+target_link_libraries(skerry_runtime INTERFACE Threads::Threads ${CMAKE_DL_LIBS})
+if(SKERRY_HAS_CUDA)
+  target_link_libraries(skerry_runtime INTERFACE CUDA::cudart_static)
+endif()
+
+# What code above libskerry compiles with, if it uses the headers of these layers.
 add_library(skerry_internals INTERFACE)
 target_include_directories(skerry_internals INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/src>)
-target_link_libraries(skerry_internals INTERFACE Threads::Threads ${CMAKE_DL_LIBS})
-if(SKERRY_HAS_CUDA)
-  target_link_libraries(skerry_internals INTERFACE CUDA::cudart_static)
-endif()
+target_link_libraries(skerry_internals INTERFACE skerry_runtime)
 
 add_subdirectory(src/backend)
 add_subdirectory(src/rle)

@@ -4,10 +4,7 @@
 # The CUDA runtime inside is hidden. A program with kernels of its own brings another, and the two
 # meet only in the driver, whose contexts, streams and memory they share.
 
-set(layers backend chain components graph histogram jobs matrix rle streaming)
-list(TRANSFORM layers PREPEND skerry_)
-get_property(formats_layers GLOBAL PROPERTY skerry_formats_layers)
-list(APPEND layers ${formats_layers})
+get_property(layers GLOBAL PROPERTY skerry_layers)
 
 add_library(skerry SHARED)
 add_library(skerry::skerry ALIAS skerry)

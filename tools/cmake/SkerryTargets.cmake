@@ -74,6 +74,17 @@ function(skerry_library name)
   target_link_libraries(skerry_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
 endfunction()
 
+# A layer of libskerry, which is in `folder`. It takes the lists of skerry_library. Only the layers that
+# link it find the headers in its folder, so a lower layer that includes one fails to build.
+function(skerry_layer name folder)
+  skerry_library(${name} ${ARGN})
+  set(own_view ${PROJECT_BINARY_DIR}/layers/${name})
+  file(MAKE_DIRECTORY ${own_view})
+  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/${folder} ${own_view}/${name} SYMBOLIC)
+  target_include_directories(skerry_${name} PUBLIC ${own_view})
+  set_property(GLOBAL APPEND PROPERTY skerry_layers skerry_${name})
+endfunction()
+
 # The settings of a shared library that is installed.
 function(skerry_shared_library target)
   skerry_configure(${target})

@@ -1,5 +1,5 @@
-skerry_library(
-  chain
+skerry_layer(
+  chain .
   SOURCES chain.cpp choice.cpp algebra/algebra.cpp algebra/expression.cpp csr/balanced_cpu.cpp
   PORTABLE derived.cpp locality.cpp packed_values.cpp algebra/elementwise.cpp blocks/blocks.cpp
            offset_lists/offset_lists.cpp
@@ -8,8 +8,7 @@ skerry_library(
            streams/local_columns.cpp streams/offers.cpp streams/stream_pattern.cpp
            tiles/row_groups.cpp tiles/tasks.cpp tiles/tiles.cpp
   GPU csr/balanced_gpu.cu csr/cusparse.cu csr/lanes.cu cusparse_library.cpp
-  PUBLIC skerry_matrix
-  PRIVATE skerry_internals ${CMAKE_DL_LIBS})
+  PUBLIC skerry_matrix)
 
 # Where cuSPARSE is when the loader's path lacks it, and what brings it.
 if(SKERRY_PORTABLE)

@@ -1,5 +1,4 @@
-skerry_library(
-  graph
+skerry_layer(
+  graph .
   PORTABLE convert.cpp
-  PUBLIC skerry_matrix
-  PRIVATE skerry_internals)
+  PUBLIC skerry_matrix)

@@ -1,5 +1,4 @@
-skerry_library(
-  matrix
+skerry_layer(
+  matrix .
   PORTABLE checksum.cpp convert.cpp pattern.cpp
-  PUBLIC skerry_backend
-  PRIVATE skerry_internals)
+  PUBLIC skerry_backend)
