@@ -87,10 +87,6 @@ constexpr bool is_too_wide(const char* at, std::size_t fields, const line_form& 
   return fields > form.most_fields;
 }
 
-constexpr bool may_end_in_thousands(const char* number, const char* end) {
-  return end - number > 4 && end[-4] == '.' && number[*number == '-' ? 1 : 0] != '0';
-}
-
 // A comment's mark, or the first byte of a UTF-8 mark, must not pass for a field that is ignored.
 constexpr bool is_mark(char first) { return is_comment_mark(first) || first == utf8_lead; }
 
@@ -108,7 +104,8 @@ constexpr const char* read_plain_columns(const char* at, const line_form& form, 
     } else if (weight != nullptr && column == weight_column) {
       const char* const start = at;
       if (!take_plain_weight(at, *weight)) return nullptr;
-      if (form.doubts_points && may_end_in_thousands(start, at)) return nullptr;
+      if (form.doubts_points && may_be_grouped({start, static_cast<std::size_t>(at - start)}, '.'))
+        return nullptr;
     } else {
       at = pass_field(at, form.separator);
       if (at == nullptr) return nullptr;

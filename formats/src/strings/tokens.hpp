@@ -26,6 +26,19 @@ constexpr bool is_digits(std::string_view text) {
   return !text.empty() && std::ranges::all_of(text, is_digit);
 }
 
+// Whether one to three digits, the first not 0, are followed by `mark` and three more.
+constexpr bool may_be_grouped(std::string_view token, char mark) {
+  constexpr std::size_t group = 3;
+  if (token.size() < group + 2) return false;
+  const char* first = token.data();
+  const char* const end = first + token.size();
+  const char* const at = end - group - 1;
+  if (*first == '-' || *first == '+') ++first;
+  if (*at != mark || first == at || first + group < at || *first == '0') return false;
+  while (first != end && (first == at || is_digit(*first))) ++first;
+  return first == end;
+}
+
 constexpr bool contains(std::string_view text, const auto& part) {
   return text.find(part) != std::string_view::npos;
 }

@@ -126,14 +126,6 @@ spelled_id read_id(std::string_view token) {
           .value = number.negative ? 0 - number.magnitude : number.magnitude};
 }
 
-bool may_be_grouped(std::string_view token, char mark) {
-  constexpr std::size_t group = 3;
-  if (token.starts_with('-') || token.starts_with('+')) token.remove_prefix(1);
-  const std::size_t at = token.find(mark);
-  return at <= group && token.size() == at + 1 + group && token.front() != '0' &&
-         is_digits(token.substr(0, at)) && is_digits(token.substr(at + 1));
-}
-
 double read_any_number(std::string_view token, decimal_mark mark, const char* line,
                        const char* noun) {
   token = trimmed(token);

@@ -69,9 +69,6 @@ enum class decimal_mark : std::uint8_t {
   comma,   // `1.234` is refused
 };
 
-// Whether one to three digits, the first not 0, are followed by `mark` and three more.
-bool may_be_grouped(std::string_view token, char mark);
-
 // By the full rules: the nearest double, or NaN for a missing value. Throws `text_fault` for
 // `line`, whose cause starts with `noun`, such as "the weight ".
 double read_any_number(std::string_view token, decimal_mark mark, const char* line,
