@@ -15,13 +15,13 @@ inline namespace SKERRY_COMPILER {
 template <class T>
 using local_array = array<T, this_backend>;
 
-// Item i is `item(i)`.
-template <class T, class Item>
+// Item i is `item(i)`. A thread of a GPU makes `Items` of them.
+template <class T, int Items = light_items, class Item>
 local_array<T> tabulate(const this_backend& on, std::int64_t count, const Item& item) {
   local_array<T> table(on, count);
   T* items = table.data();
-  for_each_light(on, count,
-                 [=] SKERRY_PORTABLE(std::int64_t i) { items[i] = static_cast<T>(item(i)); });
+  for_each<Items>(on, count,
+                  [=] SKERRY_PORTABLE(std::int64_t i) { items[i] = static_cast<T>(item(i)); });
   return table;
 }
 

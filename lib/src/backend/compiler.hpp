@@ -18,6 +18,10 @@ namespace skerry::detail {
 // The bits in a word of a bitmap.
 inline constexpr int word_bits = 32;
 
+// How many items a thread of a GPU takes when one would take less time to run than it does to
+// start.
+inline constexpr int light_items = 4;
+
 constexpr std::int64_t divide_up(std::int64_t count, std::int64_t divisor) {
   return (count + divisor - 1) / divisor;
 }

@@ -35,8 +35,8 @@ void for_each_range(const cpu& host, std::int64_t count, std::int64_t length, co
 // Enough light items to outweigh the cost of handing them to a thread.
 inline constexpr std::int64_t items_per_task = std::int64_t{1} << 14;
 
-// Calls `body(i)` for each i below `count`.
-template <class Body>
+// Calls `body(i)` for each i below `count`. `Items` matters only on a GPU.
+template <int Items = 1, class Body>
 void for_each(const cpu& host, std::int64_t count, const Body& body) {
   for_each_range(host, count, items_per_task, [&](std::int64_t first, std::int64_t last) {
     for (std::int64_t i = first; i < last; ++i) body(i);

@@ -71,11 +71,10 @@ void for_each(const gpu& on, std::int64_t count, const Body& body) {
          body);
 }
 
-// As `for_each`, for a body so light that a thread for each item would take longer to start than to
-// run.
+// As `for_each`, for a body that does next to nothing.
 template <class Body>
 void for_each_light(const gpu& on, std::int64_t count, const Body& body) {
-  for_each<4>(on, count, body);
+  for_each<light_items>(on, count, body);
 }
 
 // Cuts 0 to `count` into ranges of `length` and calls `body(first, last)` for each.

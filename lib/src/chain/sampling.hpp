@@ -14,11 +14,7 @@ inline constexpr std::int64_t sample_size = 1 << 10;
 // `answer(i)` for each i below `sample_size`. Each is a long search, so it has a thread. Waits.
 template <class T, class Answer>
 std::vector<T> ask_sample(const this_backend& on, const Answer& answer) {
-  local_array<T> table(on, sample_size);
-  T* answers = table.data();
-  for_each(on, sample_size,
-           [=] SKERRY_PORTABLE(std::int64_t i) { answers[i] = static_cast<T>(answer(i)); });
-  return to_host(on, table);
+  return to_host(on, tabulate<T, 1>(on, sample_size, answer));
 }
 
 // The part of the numbers below `sample_size` for which `holds`. Waits.

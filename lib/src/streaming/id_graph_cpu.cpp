@@ -122,9 +122,9 @@ class shared_merge_tree {
         for (std::size_t i = first; i < std::min(edges.size(), first + apart.size()); ++i) {
           __builtin_prefetch(links + edges[i].source);
           __builtin_prefetch(links + edges[i].target);
-          apart[count] = {edges[i],
-                          piece.weights.empty() ? levels_.top() : level_of(piece.weights[i]),
-                          static_cast<int>(i - first)};
+          apart[count] = {
+              edges[i], piece.weights.empty() ? levels_.top() : levels_.of_weight(piece.weights[i]),
+              static_cast<int>(i - first)};
           count += apart[count].level > 0 ? 1 : 0;
         }
         for (int step = 0; step < steps; ++step) {
@@ -160,15 +160,6 @@ class shared_merge_tree {
 
  private:
   static tree_link no_link(vertex_t /*vertex*/) { return 0; }
-
-  // Among a few thresholds, counting is faster than a search with its branches.
-  [[nodiscard]] int level_of(double weight) const {
-    constexpr int few = 16;
-    if (levels_.top() > few) return level_of_weight(weight, levels_.rising().data(), levels_.top());
-    int level = 0;
-    for (const double threshold : levels_.rising()) level += weight >= threshold ? 1 : 0;
-    return level;
-  }
 
   cpu host_;
   const threshold_levels& levels_;

@@ -35,9 +35,17 @@ class threshold_levels {
   [[nodiscard]] const std::vector<double>& rising() const { return rising_; }
   // The highest level, which edges with no weights have. With no thresholds it is 1.
   [[nodiscard]] int top() const { return std::max(1, static_cast<int>(rising_.size())); }
+  // Among a few thresholds, counting is faster on the host than a search with its branches.
+  [[nodiscard]] int of_weight(double weight) const {
+    constexpr int few = 16;
+    if (top() > few) return level_of_weight(weight, rising_.data(), top());
+    int level = 0;
+    for (const double threshold : rising_) level += weight >= threshold ? 1 : 0;
+    return level;
+  }
   // Partitions are in the order in which their thresholds were given.
   [[nodiscard]] int of_partition(std::size_t partition) const {
-    return given_.empty() ? 1 : level_of_weight(given_[partition], rising_.data(), top());
+    return given_.empty() ? 1 : of_weight(given_[partition]);
   }
 
  private:
