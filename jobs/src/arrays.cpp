@@ -1,6 +1,7 @@
 #include "arrays.hpp"
 
-#include "strengths.hpp"
+#include "device_steps.hpp"
+#include "request.hpp"
 
 #include "streaming/id_pairs.hpp"
 #include "strings/tokens.hpp"
@@ -83,14 +84,15 @@ struct array_reader {
     if (!source.weights.empty())
       check_one_each(source.weights.size(), "weights", source.pairs.size(), "pairs");
     const bool sided = request.reading.bipartite.value_or(false);
-    with_strengths(request, std::get<gpu>(*request.backend),
-                   device_id_batch{.values = view<const std::uint64_t, gpu>(
-                                       reinterpret_cast<const std::uint64_t*>(source.pairs.data()),
-                                       2 * source.pairs.size()),
-                                   .bipartite = sided,
-                                   .is_signed = std::is_signed_v<Id>,
-                                   .weights = source.weights},
-                   [&](const device_id_batch& batch) { sink.add(batch); });
+    const auto strengths = request.at_most
+                               ? negated(std::get<gpu>(*request.backend), source.weights)
+                               : array<double, gpu>();
+    sink.add(device_id_batch{
+        .values = view<const std::uint64_t, gpu>(
+            reinterpret_cast<const std::uint64_t*>(source.pairs.data()), 2 * source.pairs.size()),
+        .bipartite = sided,
+        .is_signed = std::is_signed_v<Id>,
+        .weights = request.at_most ? strengths.borrow() : source.weights});
     return {.edges = std::ssize(source.pairs), .rules = {.sided = sided, .has_numbers = true}};
   }
 #endif

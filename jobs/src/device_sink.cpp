@@ -2,7 +2,6 @@
 // and its rows of labels stay there.
 #include "device_forest.hpp"
 #include "local_sink.hpp"
-#include "strengths.hpp"
 
 #include "offload/device_rows.hpp"
 
@@ -30,12 +29,12 @@ class device_sink final : public local_sink {
 
   [[nodiscard]] offload_source offload() override {
     const auto take = [this](const device_id_batch& batch, std::string_view /*lines*/) {
-      with_strengths(request_, device_, batch, [&](const device_id_batch& each) { add(each); });
+      add(batch);
     };
     std::shared_ptr<lane_pool> lanes = lanes_on(device_);
     if (request_.largest) first_lanes_ = lanes;
     return offload_to_device(std::move(lanes), take,
-                             forest_ ? device_needs::order : device_needs::edges);
+                             {.order = forest_.has_value(), .negated_weights = request_.at_most});
   }
 
  private:
@@ -50,19 +49,16 @@ class device_sink final : public local_sink {
   chunk_filter filter_of(vertex_t label) override {
     const auto copier = std::make_shared<chunk_copier>();
     const auto take = [this, label, copier](const device_id_batch& batch, std::string_view lines) {
-      (*copier)(lines, batch.first_edge, std::ssize(batch.values) / 2, [&] {
-        return with_strengths(request_, device_, batch, [&](const device_id_batch& each) {
-          return graph_.members(each, label);
-        });
-      });
+      (*copier)(lines, batch.first_edge, std::ssize(batch.values) / 2,
+                [&] { return graph_.members(batch, label); });
     };
     auto lanes = first_lanes_ ? std::move(first_lanes_) : lanes_on(device_);
-    return
-        [copier, source = offload_to_device(std::move(lanes), take, device_needs::order_and_lines)](
-            const chunk_copier& copy) {
-          *copier = copy;
-          return source;
-        };
+    const device_needs needs{.order = true, .lines = true, .negated_weights = request_.at_most};
+    return [copier,
+            source = offload_to_device(std::move(lanes), take, needs)](const chunk_copier& copy) {
+      *copier = copy;
+      return source;
+    };
   }
 
   void write_vertices(output which, table_writer& table, output_file& file) override {

@@ -5,7 +5,7 @@
 #include "largest.hpp"
 #include "parameters.hpp"
 #include "record_links.hpp"
-#include "strengths.hpp"
+#include "request.hpp"
 
 #include "edges/declared.hpp"
 #include "strings/tokens.hpp"
@@ -22,6 +22,14 @@
 
 namespace skerry::detail {
 namespace {
+
+// Passes the batch on with strengths in place of its weights.
+void with_strengths(const components_request& request, id_batch batch, const batch_consumer& use) {
+  std::vector<double> strengths(request.at_most ? batch.weights.size() : 0);
+  if (request.at_most) std::ranges::transform(batch.weights, strengths.begin(), std::negate());
+  if (request.at_most) batch.weights = strengths;
+  use(batch);
+}
 
 bool has_text(const id_batch& batch, const auto& fits) {
   for (std::size_t i = 0; i < batch.kinds.size(); ++i) {

@@ -19,11 +19,12 @@ from table_files import (
     write,
 )
 
-pytestmark = pytest.mark.skipif(not shutil.which("ccomp-mpi"), reason="there is no ccomp-mpi")
+pytestmark = [
+    pytest.mark.skipif(not shutil.which("ccomp-mpi"), reason="there is no ccomp-mpi"),
+    pytest.mark.usefixtures("folder"),
+]
 
 MPIRUN = Path(__file__).resolve().parents[2] / "tools" / "mpirun"
-
-pytestmark = pytest.mark.usefixtures("folder")
 
 
 def on(ranks):
@@ -54,6 +55,15 @@ def test_a_folder_gives_a_folder(rng, ranks):
     kept = [row for row in rows_of(edges) if row[2] <= 0.6]
     assert (summary["edges"], len(list(Path("labels.parquet").iterdir()))) == (4000, ranks)
     assert rows_in("labels.parquet") == label_rows(kept, words(5100).to_pylist())
+
+
+def test_lines_of_distances_are_shared_out(rng, host):
+    rows = rows_of(scored(rng, random_edges(rng, 4000, pa.array(range(5000)))))
+    Path("pairs.txt").write_text("".join("{} {} {}\n".format(*row) for row in rows))
+    flags = "--weight 3 --threshold 0.3 --at-most --labels labels.parquet"
+    ccomp(f"pairs.txt {flags}", host.backend, on(2))
+    ids = {end for row in rows for end in row[:2]}
+    assert rows_in("labels.parquet") == label_rows([row for row in rows if row[2] <= 0.3], ids)
 
 
 def test_parts_have_one_type_though_one_rank_has_the_widest_id():

@@ -47,16 +47,16 @@ class device_lane {
   std::pmr::memory_resource* memory() { return &pinned_; }
 
   // Waits.
-  chunk_findings parse(std::string_view text, const line_form& form, bool in_order) {
+  chunk_findings parse(std::string_view text, const line_form& form, device_needs needs) {
     const device_scope scope(device_);
     prepare(text.size(), form);
     upload(text.data(), text_.data(), text.size() + chunk_padding);
-    return parse_uploaded(text.size(), form, in_order);
+    return parse_uploaded(text.size(), form, needs);
   }
 
   // The same, squeezed on the way. Nothing if it cannot be.
   std::optional<chunk_findings> fetch(std::size_t bytes, const text_reader& read,
-                                      const line_form& form, bool in_order) {
+                                      const line_form& form, device_needs needs) {
     const device_scope scope(device_);
     const std::size_t size = squeezed_size(bytes);
     if (squeezed_.size() < size) {
@@ -69,7 +69,7 @@ class device_lane {
     upload(squeezed_on_host_.data(), squeezed_.data(), size);
     unsqueeze(device_, stream_.get(), squeezed_.data(), form.separator,
               text_.borrow().subview(0, bytes));
-    return parse_uploaded(bytes, form, in_order);
+    return parse_uploaded(bytes, form, needs);
   }
 
   [[nodiscard]] device_id_batch batch(std::size_t edges, std::size_t bytes,
@@ -110,12 +110,12 @@ class device_lane {
     check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyHostToDevice, stream_.get()), doing);
   }
 
-  chunk_findings parse_uploaded(std::size_t bytes, const line_form& form, bool in_order) {
+  chunk_findings parse_uploaded(std::size_t bytes, const line_form& form, device_needs needs) {
     cudaStream_t stream = stream_.get();
     await_mark();
     parse_lines(device_, stream, text_.borrow().subview(0, bytes), form,
-                {edges_.data(), kinds_.data(), weights_.data(), in_order ? counts_.data() : nullptr,
-                 found_.data()});
+                {edges_.data(), kinds_.data(), weights_.data(), needs.negated_weights,
+                 needs.order ? counts_.data() : nullptr, found_.data()});
     check(cudaMemcpyAsync(found_on_host_.data(), found_.data(), sizeof(chunk_findings),
                           cudaMemcpyDeviceToHost, stream),
           doing);
@@ -189,12 +189,12 @@ namespace {
 class device_lines final : public line_offload {
  public:
   device_lines(std::shared_ptr<lane_pool> pool, const line_form& form, device_consumer consume,
-               bool in_order)
+               device_needs needs)
       : pool_(std::move(pool)),
         lane_(pool_->take()),
         form_(form),
         consume_(std::move(consume)),
-        in_order_(in_order),
+        needs_(needs),
         is_squeezed_(!form.texts) {}
   device_lines(const device_lines&) = delete;
   device_lines& operator=(const device_lines&) = delete;
@@ -204,13 +204,13 @@ class device_lines final : public line_offload {
 
   std::optional<edge_totals> parse(std::string_view text) override {
     if (text.size() > most_bytes) return std::nullopt;
-    return keep(lane_->parse(text_ = text, form_, in_order_));
+    return keep(lane_->parse(text_ = text, form_, needs_));
   }
 
   std::optional<edge_totals> fetch(std::size_t bytes, const text_reader& read) override {
     if (!is_squeezed_ || bytes > most_bytes) return std::nullopt;
     text_ = {};
-    const auto found = lane_->fetch(bytes, read, form_, in_order_);
+    const auto found = lane_->fetch(bytes, read, form_, needs_);
     const auto totals = found ? keep(*found) : std::nullopt;
     // A file that has one such chunk is likely to have more, each of which would be read twice.
     is_squeezed_ = totals.has_value();
@@ -236,7 +236,7 @@ class device_lines final : public line_offload {
   std::unique_ptr<device_lane> lane_;
   line_form form_;
   device_consumer consume_;
-  bool in_order_;
+  device_needs needs_;
   bool is_squeezed_;
   std::string_view text_;
   chunk_findings found_{};
@@ -252,13 +252,13 @@ offload_source offload_to_device(std::shared_ptr<lane_pool> lanes, device_consum
                                  device_needs needs) {
   const auto make = [=, pool = std::move(lanes),
                      consume = std::move(consume)](const line_form& form) {
-    return std::make_unique<device_lines>(pool, form, consume, needs != device_needs::edges);
+    return std::make_unique<device_lines>(pool, form, consume, needs);
   };
   return {.make = make,
           .chunk_bytes = chunk_bytes,
           // These fill the link twice over, and pinning more buffers takes time.
           .most_threads = 32,
-          .fetches = needs != device_needs::order_and_lines};
+          .fetches = !needs.lines};
 }
 
 }  // namespace skerry::detail

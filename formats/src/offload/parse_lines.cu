@@ -109,7 +109,7 @@ __global__ void parse_chunk(const char* text, int size, line_form form, text_for
     }
     out.edges[line] = {ids[0], ids[1]};
     if constexpr (HasTexts) out.kinds[line] = {std::uint8_t(kinds[0]), std::uint8_t(kinds[1])};
-    if constexpr (Weighted) out.weights[line] = weight;
+    if constexpr (Weighted) out.weights[line] = out.negates_weights ? -weight : weight;
     add_edge_to(own, ids);
   }
   // The compiler merges a warp's atomics. Doing that here, by a vote for each sign, is miscompiled

@@ -22,6 +22,7 @@ struct parsed_lines {
   // Only a form with texts needs the first, and one with a weight the second.
   uchar2* kinds;
   double* weights;
+  bool negates_weights;
   // If it is null, the lines are written in any order. Otherwise it has room for a count for each
   // `bytes_per_count` of text.
   unsigned* counts;

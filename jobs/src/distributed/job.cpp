@@ -4,7 +4,7 @@
 #include "distributed/graph_files.hpp"
 #include "distributed/label_tables.hpp"
 #include "distributed/ordered_text.hpp"
-#include "strengths.hpp"
+#include "request.hpp"
 
 #include "backend/cpu_loops.hpp"
 
@@ -75,10 +75,10 @@ class rank_sink final : public edge_sink {
   [[nodiscard]] offload_source offload() override {
     const gpu* const device = std::get_if<gpu>(&graph_.backend());
     if (device == nullptr) return {};
-    return offload_to_device(lanes_on(*device), [this, device](const device_id_batch& batch,
-                                                               std::string_view /*lines*/) {
-      with_strengths(request_, *device, batch, [&](const device_id_batch& each) { add(each); });
-    });
+    return offload_to_device(
+        lanes_on(*device),
+        [this](const device_id_batch& batch, std::string_view /*lines*/) { add(batch); },
+        {.negated_weights = request_.at_most});
   }
 #endif
 

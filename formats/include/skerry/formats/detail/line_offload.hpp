@@ -129,13 +129,18 @@ using device_consumer = std::function<void(const device_id_batch&, std::string_v
 class lane_pool;
 std::shared_ptr<lane_pool> lanes_on(const gpu& device);
 
-// What a consumer needs beside the edges. Their order within a chunk takes a second kernel, and the
-// lines take a copy of the text on the host.
-enum class device_needs : std::uint8_t { edges, order, order_and_lines };
+// What a consumer needs beside the edges.
+struct device_needs {
+  // The order of a chunk's edges takes a second kernel.
+  bool order = false;
+  // The lines take a copy of the text on the host.
+  bool lines = false;
+  bool negated_weights = false;
+};
 
 // Parses on a device.
 offload_source offload_to_device(std::shared_ptr<lane_pool> lanes, device_consumer consume,
-                                 device_needs needs = device_needs::edges);
+                                 device_needs needs = {});
 #endif
 
 }  // namespace skerry::detail
