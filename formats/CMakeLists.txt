@@ -108,10 +108,9 @@ target_link_libraries(skerry_output PRIVATE skerry_decompressors)
 if(LibArchive_FOUND)
   target_sources(skerry_bytes PRIVATE src/bytes/archive.cpp)
   target_link_libraries(skerry_decompressors INTERFACE LibArchive::LibArchive)
-  # The linker drops a shared one, as nothing refers to it, but leaves its folder in the search path.
-  file(REAL_PATH ${LibArchive_LIBRARY} library)
-  if(NOT SKERRY_PORTABLE AND library MATCHES "libarchive\\.so\\.[0-9]+")
-    set_property(SOURCE src/bytes/archive.cpp PROPERTY COMPILE_DEFINITIONS SKERRY_LIBARCHIVE_SONAME="${CMAKE_MATCH_0}")
+  if(SKERRY_LIBARCHIVE_ABI)
+    set_property(SOURCE src/bytes/archive.cpp PROPERTY COMPILE_DEFINITIONS
+                                                       SKERRY_LIBARCHIVE_SONAME="libarchive.so.${SKERRY_LIBARCHIVE_ABI}")
   endif()
 endif()
 if(SKERRY_HAS_ZSTD)

@@ -55,6 +55,12 @@ endif()
 find_package(LibArchive QUIET)
 if(NOT LibArchive_FOUND)
   message(STATUS "Skerry: without libarchive-dev, xz, bzip2, tar and zip inputs will be refused")
+elseif(NOT SKERRY_PORTABLE)
+  # A shared one is loaded at first use, by the version in its name.
+  file(REAL_PATH ${LibArchive_LIBRARY} libarchive_file)
+  if(libarchive_file MATCHES "libarchive\\.so\\.([0-9]+)")
+    set(SKERRY_LIBARCHIVE_ABI ${CMAKE_MATCH_1})
+  endif()
 endif()
 
 find_path(SKERRY_ZSTD_HEADERS zstd.h)

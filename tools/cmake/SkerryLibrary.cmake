@@ -20,6 +20,11 @@ if(TARGET skerry_arrow)
 endif()
 # For the libraries that they need.
 target_link_libraries(skerry PRIVATE ${layers})
+# This drops a shared libarchive, and leaves its folder in the search path. A sanitizer's dlopen
+# ignores that path.
+if(NOT SKERRY_SANITIZE)
+  target_link_options(skerry PRIVATE LINKER:--as-needed)
+endif()
 
 set(skerry_header_folders ${PROJECT_SOURCE_DIR}/lib/include ${PROJECT_BINARY_DIR}/lib/include
                           ${PROJECT_SOURCE_DIR}/formats/include ${PROJECT_SOURCE_DIR}/jobs/include)

@@ -13,18 +13,20 @@
 namespace skerry::detail {
 
 #ifdef SKERRY_LIBARCHIVE_SONAME
-inline void* libarchive() {
-  static void* const library = dlopen(SKERRY_LIBARCHIVE_SONAME, RTLD_LAZY | RTLD_LOCAL);
+// A failure is not remembered, so the next file tries again.
+inline void* libarchive(const std::string& file = {}) {
+  static void* const library = [&] {
+    if (void* const opened = dlopen(SKERRY_LIBARCHIVE_SONAME, RTLD_LAZY | RTLD_LOCAL))
+      return opened;
+    throw input_error(file, 0,
+                      std::string("it needs libarchive, but ") + dlerror() +
+                          "; install libarchive, or unpack the file first");
+  }();
   return library;
 }
 
 // Call it before any of the functions.
-inline void require_libarchive(const std::string& file) {
-  if (libarchive() != nullptr) return;
-  throw input_error(file, 0,
-                    "it needs " SKERRY_LIBARCHIVE_SONAME
-                    ", which cannot be loaded; install libarchive, or unpack the file first");
-}
+inline void require_libarchive(const std::string& file) { libarchive(file); }
 
 #define SKERRY_LOADED(name) reinterpret_cast<decltype(&(name))>(dlsym(libarchive(), #name))
 #else
