@@ -107,6 +107,15 @@ TEST_F(hardship, many_threads_finish_under_a_cap_on_memory) {
   EXPECT_EQ(capped.json().at("largest"), 1 << 20);
 }
 
+TEST_F(hardship, a_limit_on_threads_outranks_the_count_that_is_asked_for) {
+  const auto under = [&](const std::string& limit) {
+    return run("OMP_THREAD_LIMIT=" + limit + " ccomp A.mtx --backend cpu --threads 3").out;
+  };
+  EXPECT_THAT(under("2"), testing::HasSubstr("cpu (2 threads)"));
+  EXPECT_THAT(under("4"), testing::HasSubstr("cpu (3 threads)"));
+  EXPECT_THAT(under(""), testing::HasSubstr("cpu (3 threads)"));
+}
+
 // The test's own files stand in for the kernel's, in a mount namespace.
 TEST_F(hardship, the_limits_of_a_container_are_followed) {
   const std::string contained = R"(unshare -rm bash -c 'mount -t tmpfs none /sys/fs/cgroup &&

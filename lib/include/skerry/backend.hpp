@@ -19,8 +19,8 @@ class cpu {
   static constexpr std::string_view name = "cpu";
 
   /// With no count, or 0, uses `OMP_NUM_THREADS`, or else every core that the process's affinity
-  /// and CPU quota allow. Any count is cut to 1,024, and to what fits the process's limits on
-  /// memory. A negative count is an `input_error`.
+  /// and CPU quota allow. Any count is cut to 1,024, to `OMP_THREAD_LIMIT`, and to what fits the
+  /// process's limits on memory. A negative count is an `input_error`.
   cpu() : cpu(0) {}
   explicit cpu(int threads);
 

@@ -13,20 +13,23 @@
 namespace skerry {
 namespace {
 
-// Job schedulers and other numerical libraries set and honour this variable.
-int default_threads() {
-  static const long asked = [] {
-    const char* const text = std::getenv("OMP_NUM_THREADS");
-    return text == nullptr ? 0 : std::strtol(text, nullptr, 10);
-  }();
-  return asked > 0 ? static_cast<int>(std::min<long>(asked, detail::most_threads()))
-                   : detail::usable_cores();
+long number_in(const char* variable) {
+  const char* const text = std::getenv(variable);
+  return text == nullptr ? 0 : std::strtol(text, nullptr, 10);
+}
+
+// Job schedulers and other numerical libraries set and honour these variables.
+int threads_for(int count) {
+  static const long usual = number_in("OMP_NUM_THREADS");
+  static const long limit = number_in("OMP_THREAD_LIMIT");
+  const long wanted = count != 0 ? count : usual > 0 ? usual : detail::usable_cores();
+  return static_cast<int>(
+      std::min<long>({wanted, limit > 0 ? limit : wanted, detail::most_threads()}));
 }
 
 }  // namespace
 
-cpu::cpu(int threads)
-    : threads_(std::min(threads == 0 ? default_threads() : threads, detail::most_threads())) {
+cpu::cpu(int threads) : threads_(threads_for(threads)) {
   if (threads < 0) throw input_error("the thread count is negative: " + std::to_string(threads));
 }
 
