@@ -20,7 +20,7 @@ template <class B>
 class same_bytes : public backend_test<B> {
  protected:
   std::vector<std::string> outputs_on(components_request request, const any_backend& backend,
-                                      int threads) const {
+                                      int threads, std::size_t chunk_bytes = 20'000) const {
     const auto path = [&](const char* name) { return std::string(folder.path() / name); };
     const bool is_one_partition = request.thresholds.size() <= 1;
     request.labels = path("labels.csv");
@@ -29,7 +29,7 @@ class same_bytes : public backend_test<B> {
     if (is_one_partition) request.largest = path("largest.txt");
     request.backend = backend;
     request.reading.threads = threads;
-    request.reading.chunk_bytes = threads == 1 ? 0 : 20'000;
+    request.reading.chunk_bytes = chunk_bytes;
     request.formulas = formula_ids::exact;
     request.force = true;
     find_components(request);
@@ -40,10 +40,11 @@ class same_bytes : public backend_test<B> {
   }
 
   // Returns the labels.
-  std::string expect_same(const std::string& text, components_request request = {}) const {
+  std::string expect_same(const std::string& text, components_request request = {},
+                          int threads = 3) const {
     request.files = {folder.write("edges.txt", text)};
-    const auto expected = outputs_on(request, cpu(1), 1);
-    const auto found = outputs_on(request, this->on(), 3);
+    const auto expected = outputs_on(request, cpu(1), 1, 0);
+    const auto found = outputs_on(request, this->on(), threads);
     for (std::size_t i = 0; i < found.size(); ++i)
       EXPECT_TRUE(found[i] == expected[i]) << "output " << i;
     return found[0];
@@ -97,6 +98,10 @@ TYPED_TEST(same_bytes, at_thresholds_of_scores_and_of_distances) {
       for (const int kind : {0, 2}) this->expect_same(scored_edges(spellers[kind]), request);
     }
   }
+}
+
+TYPED_TEST(same_bytes, when_one_thread_reads_every_chunk) {
+  for (const int kind : {0, 2}) this->expect_same(scored_edges(spellers[kind]), {}, 1);
 }
 
 TYPED_TEST(same_bytes, for_two_sets_of_ids) {
